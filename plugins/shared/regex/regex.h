@@ -12,8 +12,8 @@ struct Options {
   bool ignore_case = false;
   // \d, \s, \w, \b and [[:alpha:]] follow Unicode's properties instead of ASCII.
   bool unicode_classes = false;
-  // \uHHHH, [] and [^] as in ECMAScript; a reference to an unset group matches ""; `.` excludes
-  // \r as well as \n; `$` matches only at the very end.
+  // \uHHHH, [] and [^] as in ECMAScript; a reference to an unset group matches ""; `$` matches only
+  // at the very end.
   bool ecmascript = false;
 };
 
