@@ -1,0 +1,34 @@
+"""`ortx new` and `ortx generate`."""
+
+import argparse
+from pathlib import Path
+
+from ..errors import OrtxError
+from ..hooks import Commands
+from .parsers import add_command
+
+
+def add_commands(commands: Commands) -> None:
+    generate = add_command(
+        commands,
+        "generate",
+        _generate,
+        "write a plugin's C++ header from its Python declarations",
+        "ortx generate acme",
+        "ortx generate --check   # in CI",
+    )
+    generate.add_argument("project", nargs="?", type=Path, default=Path(), help="its folder")
+    generate.add_argument("--check", action="store_true", help="only fail if a file is out of date")
+
+
+def _generate(arguments: argparse.Namespace) -> None:
+    from ..codegen.project import generated_files, read_plugin, stale_files, write_files
+
+    files = generated_files(arguments.project, read_plugin(arguments.project))
+    stale = {path: files[path] for path in stale_files(files)}
+    if stale and arguments.check:
+        names = ", ".join(map(str, stale))
+        raise OrtxError(f"Out of date: {names}. Run `ortx generate {arguments.project}`.")
+    write_files(stale)
+    for path in stale:
+        print(f"wrote {path}")

@@ -1,0 +1,1 @@
+"""Writes a plugin's C++ header, and new plugin projects."""

@@ -1,0 +1,68 @@
+"""Finds installed plugins through their entry points."""
+
+import functools
+from typing import NamedTuple
+
+import importlib_metadata
+import pluggy
+
+from . import hooks
+from .plugin import Plugin
+
+
+class Installed(NamedTuple):
+    name: str
+    entry_points: tuple[importlib_metadata.EntryPoint, ...]
+    plugin: Plugin | None  # None if it is broken.
+    problem: str = ""
+
+    @property
+    def distribution(self) -> str:
+        found = (entry.dist for entry in self.entry_points)
+        return " and ".join(sorted(f"{dist.name} {dist.version}" for dist in found if dist))
+
+
+@functools.cache
+def _entry_points() -> dict[str, tuple[importlib_metadata.EntryPoint, ...]]:
+    # pluggy's own loader would skip a duplicate name silently, and stop at the first bad import.
+    by_name: dict[str, tuple[importlib_metadata.EntryPoint, ...]] = {}
+    for entry in importlib_metadata.entry_points(group=hooks.PROJECT):
+        by_name[entry.name] = (*by_name.get(entry.name, ()), entry)
+    return by_name
+
+
+def installed_names() -> list[str]:
+    return sorted(_entry_points())
+
+
+@functools.cache
+def load(name: str) -> Installed:
+    """Import one of `installed_names()`. A failure is recorded, not raised."""
+    broken = Installed(name, _entry_points()[name], None)
+    entry, *rivals = broken.entry_points
+    if rivals:
+        return broken._replace(problem=f"{broken.distribution} use that name; uninstall one")
+    try:
+        plugin = entry.load()
+    except (Exception, SystemExit) as error:
+        cause = f"importing {entry.value} raised {type(error).__name__}: {error}"
+        return broken._replace(problem=f"{cause}; reinstall or uninstall {broken.distribution}")
+    if not isinstance(plugin, Plugin):
+        return broken._replace(
+            problem=f"{entry.value} is no ortx_core.Plugin; mend the entry point"
+        )
+    return broken._replace(plugin=plugin)
+
+
+def load_all() -> list[Installed]:
+    return [load(name) for name in installed_names()]
+
+
+def plugin_manager() -> pluggy.PluginManager:
+    """Every working plugin, for calling hooks."""
+    manager = pluggy.PluginManager(hooks.PROJECT)
+    manager.add_hookspecs(hooks)
+    for installed in load_all():
+        if installed.plugin and not manager.is_registered(installed.plugin):
+            manager.register(installed.plugin, installed.name)
+    return manager

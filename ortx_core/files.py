@@ -1,0 +1,19 @@
+"""Writes files and folders whole, or not at all."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def staged(destination: Path) -> Iterator[Path]:
+    """A path to create a file or folder at. If the block succeeds, it becomes `destination`."""
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    stage = Path(tempfile.mkdtemp(prefix=".ortx-", dir=destination.parent))
+    try:
+        yield stage / destination.name
+        (stage / destination.name).replace(destination)
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)

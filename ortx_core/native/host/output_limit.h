@@ -1,0 +1,11 @@
+// Refuses an output that a few bytes of input could make large enough to end the process.
+#pragma once
+
+#include "ortx/tensor.h"
+
+namespace ortx::host {
+
+// Returns the number of elements. Throws if the shape is negative or the output is too large.
+size_t check_output_size(Shape shape, int32_t dtype);
+
+}  // namespace ortx::host
