@@ -55,5 +55,6 @@ def numpy_dtype(number: int) -> np.dtype[Any]:
     if name.startswith(("bfloat", "float8")):
         import ml_dtypes
 
-        return np.dtype(getattr(ml_dtypes, name))
+        element: type[np.generic] = getattr(ml_dtypes, name)
+        return np.dtype(element)
     return np.dtype(name)

@@ -37,6 +37,6 @@ def publish(label: str, operators: Sequence[Operator]) -> str:
 
 
 def check_output_size(shape: Iterable[SupportsIndex], dtype: Any) -> None:
-    """Raise ValueError if the host would refuse this output. For a fallback, before it allocates."""
+    """Raise ValueError if the host would refuse this output; call it before allocating."""
     sizes = [min(size.__index__(), 2**63 - 1) for size in shape]
     bridge.check_output_size(sizes, dtype_number(dtype))

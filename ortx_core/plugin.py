@@ -45,6 +45,7 @@ class Plugin:
     @overload
     def op(
         self,
+        /,
         *,
         native: bool = False,
         shape: ShapeRules = None,

@@ -104,4 +104,4 @@ def _rewrite_for_runtime(source: str | bytes, options: ort.SessionOptions) -> by
             "session.model_external_initializers_file_folder_path",
             os.path.dirname(os.path.abspath(source)),
         )
-    return path_or_bytes(model)
+    return bytes(model.SerializeToString())

@@ -1,5 +1,6 @@
 """Runs an operator's kernel and fallback in real InferenceSessions, for plugin authors' tests."""
 
+from collections import namedtuple
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -213,10 +214,9 @@ def _as_returned(overload: Signature, wanted: Sequence[bool], arrays: Sequence[A
     ]
     if len(overload.outputs) == 1:
         return tuple(values) if overload.outputs[0].flags & VARIADIC else values[0]
-    from collections import namedtuple
-
     names = [output.name for output in overload.outputs]
-    return namedtuple("Outputs", names, defaults=[None] * len(names))(*values)  # type: ignore[misc]
+    record: Any = namedtuple("Outputs", names, defaults=[None] * len(names))  # type: ignore[misc]
+    return record(*values)
 
 
 def _emptied(overload: Signature, fed: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:

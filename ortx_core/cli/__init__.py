@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 from .. import __version__, discovery
 from ..errors import OrtxError
-from . import authoring
+from . import authoring, bundle, demo, listing
 from .parsers import Parser
 
-_MODULES = (authoring,)
+_MODULES = (demo, listing, bundle, authoring)
 _QUICK_START = """\
 quick start:
   ortx demo                     run one graph with three plugins and a Python operator

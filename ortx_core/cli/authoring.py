@@ -9,6 +9,17 @@ from .parsers import add_command
 
 
 def add_commands(commands: Commands) -> None:
+    new = add_command(
+        commands,
+        "new",
+        _new,
+        "start a plugin project in a new folder",
+        "ortx new acme && pip install ./acme",
+        "ortx new acme --python-only",
+    )
+    new.add_argument("name", help="the plugin's name, and the folder's")
+    new.add_argument("--python-only", action="store_true", help="leave out the C++ kernel")
+
     generate = add_command(
         commands,
         "generate",
@@ -19,6 +30,14 @@ def add_commands(commands: Commands) -> None:
     )
     generate.add_argument("project", nargs="?", type=Path, default=Path(), help="its folder")
     generate.add_argument("--check", action="store_true", help="only fail if a file is out of date")
+
+
+def _new(arguments: argparse.Namespace) -> None:
+    from ..codegen.new_project import write_project
+
+    name = arguments.name
+    write_project(name, Path(name), python_only=arguments.python_only)
+    print(f"Wrote ./{name}. Next:\n  pip install ./{name} pytest\n  pytest {name}\n  ortx ops")
 
 
 def _generate(arguments: argparse.Namespace) -> None:

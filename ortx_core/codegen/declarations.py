@@ -139,7 +139,8 @@ def declare_record(opaque: OpaqueType) -> str:
             *(f"  {cpp_type} {field};" for cpp_type, field in fields),
             f"  static {name} from_fields([[maybe_unused]] const ortxp_tensor* raw) "
             f"{{ return {{{made}}}; }}",
-            f"  std::array<ortxp_tensor, {len(fields)}> raw_fields() const {{ return {{{raws}}}; }}",
+            f"  std::array<ortxp_tensor, {len(fields)}> raw_fields() const "
+            f"{{ return {{{raws}}}; }}",
             "};",
         ]
     )
