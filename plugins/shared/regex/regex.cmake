@@ -8,12 +8,22 @@ set(pcre2_generated "${CMAKE_CURRENT_BINARY_DIR}/pcre2")
 configure_file("${pcre2_root}/src/config.h.generic" "${pcre2_generated}/config.h" COPYONLY)
 configure_file("${pcre2_root}/src/pcre2.h.generic" "${pcre2_generated}/pcre2.h" COPYONLY)
 configure_file("${pcre2_root}/src/pcre2_chartables.c.dist" "${pcre2_generated}/chartables.c" COPYONLY)
+
+# A fix for 10.47: when the JIT works out how matches can begin, one branch's repeat count leaks
+# into the next, so that a?-[bc]{0,2} misses "- ".
+file(READ "${pcre2_root}/src/pcre2_jit_compile.c" jit_source)
+set(next_branch "chars = chars_stack[stack_ptr];")
+string(REPLACE "${next_branch}" "${next_branch} repeat = 1;" jit_source "${jit_source}")
+file(WRITE "${pcre2_generated}/jit_compile.in" "${jit_source}")
+configure_file("${pcre2_generated}/jit_compile.in" "${pcre2_generated}/jit_compile.c" COPYONLY)
+
 set(pcre2_sources
   auto_possess chkdint compile compile_cgroup compile_class context error extuni find_bracket
-  jit_compile match match_data newline ord2utf pattern_info script_run string_utils study tables
+  match match_data newline ord2utf pattern_info script_run string_utils study tables
   ucd valid_utf xclass)
 list(TRANSFORM pcre2_sources REPLACE ".+" "${pcre2_root}/src/pcre2_\\0.c")
-add_library(ortx_pcre2 STATIC ${pcre2_sources} "${pcre2_generated}/chartables.c")
+add_library(ortx_pcre2 STATIC
+  ${pcre2_sources} "${pcre2_generated}/chartables.c" "${pcre2_generated}/jit_compile.c")
 target_include_directories(ortx_pcre2 SYSTEM PUBLIC "${pcre2_generated}" PRIVATE "${pcre2_root}/src")
 target_compile_definitions(ortx_pcre2
   PUBLIC PCRE2_CODE_UNIT_WIDTH=8 PCRE2_STATIC
