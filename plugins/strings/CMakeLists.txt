@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.26)
+project(ortx_plugin_strings LANGUAGES C CXX)
+
+# An sdist carries copies under bundled/; a checkout has the originals.
+find_package(ortx CONFIG REQUIRED NO_DEFAULT_PATH
+  PATHS "${PROJECT_SOURCE_DIR}/bundled/sdk/cmake" "${PROJECT_SOURCE_DIR}/../../ortx_core/native/sdk/cmake")
+find_path(ORTX_SHARED_DIR unicode REQUIRED NO_DEFAULT_PATH
+  PATHS "${PROJECT_SOURCE_DIR}/bundled/shared" "${PROJECT_SOURCE_DIR}/../shared")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS native/*.cc)
+ortx_add_plugin(strings PACKAGE ortx_plugin_strings SOURCES ${sources})
+
+include("${ORTX_SHARED_DIR}/unicode/unicode.cmake")
+include("${ORTX_SHARED_DIR}/regex/regex.cmake")
+include(cmake/re2.cmake)
+include(cmake/farmhash.cmake)
+target_link_libraries(ortx_strings PRIVATE ortx_unicode ortx_regex re2 farmhash)

@@ -1,0 +1,50 @@
+"""ECMAScript patterns for the fallbacks, on the regex package, which can stop at a time limit."""
+
+import functools
+from collections.abc import Iterator
+
+import regex
+
+from .ecma_syntax import TURKISH_STAND_INS, translate
+from .re2_pattern import Spans
+from .work_limit import EXCEEDED, WorkLimit
+
+_INVALID_BYTE = regex.compile("[\udc80-\udcff]")
+
+
+@functools.lru_cache(maxsize=64)
+def _compile(pattern: str, ignore_case: bool) -> "regex.Pattern[str]":
+    flags = regex.V0 | (regex.IGNORECASE if ignore_case else 0)
+    return regex.compile(translate(pattern), flags, cache_pattern=False)
+
+
+def _check_utf8(text: str, name: str) -> None:
+    if _INVALID_BYTE.search(text):
+        raise ValueError(f"{name} is not valid UTF-8; convert it first")
+
+
+class EcmaPattern:
+    def __init__(self, pattern: str, name: str, ignore_case: bool) -> None:
+        _check_utf8(pattern, name)
+        try:
+            self._compiled = _compile(pattern, ignore_case)
+        except (ValueError, regex.error) as error:
+            raise ValueError(f"{name} is not valid in ECMAScript's syntax: {error}") from None
+        self.groups = self._compiled.groups
+
+    def matches_all_of(self, text: str, work: WorkLimit) -> bool:
+        try:
+            subject = text.translate(TURKISH_STAND_INS)
+            return self._compiled.fullmatch(subject, timeout=work.start_search()) is not None
+        except TimeoutError:
+            raise ValueError(EXCEEDED) from None
+
+    def matches(self, text: str, work: WorkLimit) -> Iterator[Spans]:
+        _check_utf8(text, "text")
+        try:
+            subject = text.translate(TURKISH_STAND_INS)
+            for match in self._compiled.finditer(subject, timeout=work.start_search()):
+                yield list(match.regs)
+                work.start_search()
+        except TimeoutError:
+            raise ValueError(EXCEEDED) from None

@@ -1,0 +1,50 @@
+"""How the fallbacks read the bytes of strings and build string tensors."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import AnyStr
+
+import numpy as np
+
+from ortx_core import Tensor, check_output_size
+
+
+def to_bytes(text: str) -> bytes:
+    """The bytes that ONNX Runtime holds, which need not be valid UTF-8."""
+    return text.encode("utf-8", "surrogateescape")
+
+
+def from_bytes(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")
+
+
+def check_text_size(size: int) -> None:
+    check_output_size((size,), np.uint8)
+
+
+def within_size_limit(items: Iterable[AnyStr]) -> Iterator[AnyStr]:
+    """Pass `items` on, until together they are too large for an output."""
+    size = 0
+    next_check = 1 << 20
+    for item in items:
+        size += len(item)
+        if size > next_check:
+            check_text_size(size)
+            next_check = size + (1 << 20)
+        yield item
+
+
+def string_tensor(items: Iterable[str], shape: Sequence[int] | None = None) -> Tensor[str]:
+    """A tensor of `shape`, or a vector."""
+    if shape is not None:
+        check_output_size(shape, object)
+    vector = np.array(list(within_size_limit(items)), dtype=object)
+    return vector if shape is None else vector.reshape(shape)
+
+
+def int64_tensor(items: Iterable[object], shape: Sequence[int]) -> Tensor[np.int64]:
+    check_output_size(shape, np.int64)
+    return np.array(list(items), dtype=np.int64).reshape(shape)
+
+
+def row_splits_of(rows: Iterable[Sequence[object]]) -> Tensor[np.int64]:
+    return np.cumsum([0, *map(len, rows)], dtype=np.int64)
