@@ -77,7 +77,7 @@ void kernels::StringSubstring(ortx::Context& context, Text text, ortx::Tensor<in
     ortx::fail("length has shape ", length.shape(), "; pass one value, or the shape of start, ",
                start.shape());
   }
-  const Broadcast broadcast(text.shape(), start.shape());
+  const ortx::Broadcast broadcast(text.shape(), start.shape());
   const ortx::StringWriter writer = result.allocate(broadcast.shape());
 
   size_t longest = 0;

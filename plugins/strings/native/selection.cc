@@ -9,10 +9,10 @@ using namespace strings;
 
 void kernels::StringEqual(ortx::Context& context, Text left, Text right,
                           ortx::Output<bool> result) {
-  const Broadcast broadcast(left.shape(), right.shape());
+  const ortx::Broadcast broadcast(left.shape(), right.shape());
   bool* equal = result.allocate(broadcast.shape());
   context.parallel_for(broadcast.size(), /*grain=*/4096, [&](size_t begin, size_t end) {
-    broadcast.for_each(begin, end, [&](size_t i, Broadcast::Indices from) {
+    broadcast.for_each(begin, end, [&](size_t i, ortx::Broadcast::Indices from) {
       equal[i] = left[from.left] == right[from.right];
     });
   });

@@ -90,7 +90,7 @@ FUNCTIONS = {
     ),
     "regex_split_anchored": (lambda x: regex_split(x, r"^.|\b "), LINES[:4]),
     # tf2onnx has no converter for these; its custom_ops option passes the nodes through.
-    "strip": (lambda x: tf.strings.strip(x), LINES + [" \t\n\v\f\r", "\u00a0a\u00a0"]),
+    "strip": (lambda x: tf.strings.strip(x), [*LINES, " \t\n\v\f\r", "\u00a0a\u00a0"]),
     "ngrams": (ngrams([1, 2, 3], 0), LINES),
     "ngrams_padded": (ngrams([3, 2], -1), LINES),
     "ngrams_short": (ngrams([5], 1, preserve=True), LINES),

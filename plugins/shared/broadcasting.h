@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace strings {
+namespace ortx {
 
 class Broadcast {
  public:
@@ -15,14 +15,14 @@ class Broadcast {
     size_t left, right;
   };
 
-  Broadcast(ortx::Shape left, ortx::Shape right) : shape_(std::max(left.size(), right.size())) {
+  Broadcast(Shape left, Shape right) : shape_(std::max(left.size(), right.size())) {
     Indices strides{1, 1};
     for (size_t back = 1; back <= shape_.size(); ++back) {
       const size_t a = back <= left.size() ? left[left.size() - back] : 1;
       const size_t b = back <= right.size() ? right[right.size() - back] : 1;
       if (a != b && a != 1 && b != 1) {
-        ortx::fail("the shapes ", left, " and ", right,
-                   " do not broadcast; counted from the right, sizes must be equal or 1");
+        fail("the shapes ", left, " and ", right,
+             " do not broadcast; counted from the right, sizes must be equal or 1");
       }
       const size_t size = shape_[shape_.size() - back] = a == 1 ? b : a;
       if (size != 1)
@@ -33,7 +33,7 @@ class Broadcast {
     if (axes_.empty()) axes_.push_back({1, {0, 0}});
   }
 
-  ortx::Shape shape() const { return shape_; }
+  Shape shape() const { return shape_; }
   // Only meaningful once an output of shape() has been allocated; before, it may have overflowed.
   size_t size() const { return size_; }
 
@@ -74,4 +74,4 @@ class Broadcast {
   size_t size_ = 1;
 };
 
-}  // namespace strings
+}  // namespace ortx
