@@ -46,3 +46,19 @@ def extra_tokenizer(need):
         return Path(folder, filename)
 
     return extra_tokenizer
+
+
+@pytest.fixture(scope="session")
+def ort_include(need):
+    """The folder of ONNX Runtime's real headers, which its wheel lacks."""
+    folder = os.environ.get("ORTX_TEST_ORT_INCLUDE")
+    need(folder, "set ORTX_TEST_ORT_INCLUDE to the folder that has onnxruntime_c_api.h")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def cpp_host(ort_include, tmp_path_factory):
+    """The folder of examples/cpp_host's programs; its `bundle` has every installed plugin."""
+    from cpp_host import build_cpp_host
+
+    return build_cpp_host(tmp_path_factory.mktemp("cpp_host"), ort_include)

@@ -8,7 +8,7 @@ __path__ = pkgutil.extend_path(__path__, __name__)
 from .annotations import Scalar, Tensor
 from .building import build, get_library_path
 from .errors import DeclarationError, OrtxError, PluginWarning
-from .host import check_output_size
+from .host import check_output_size, max_output_bytes
 from .keywords import PyCustomOpDef
 from .local_operators import onnx_op
 from .onnx_schemas import register_onnx_schemas
@@ -35,6 +35,7 @@ __all__ = [
     "dims",
     "get_library_path",
     "like",
+    "max_output_bytes",
     "onnx_op",
     "opaque",
     "pack",

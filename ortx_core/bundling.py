@@ -14,7 +14,7 @@ from .resolution import Choice, resolve
 from .selection import PluginNames, select
 from .suggestions import explain_missing_operator
 
-_HEADER = Path(__file__).parent / "native" / "bundle" / "ortx.h"
+_NATIVE = Path(__file__).parent / "native"
 
 
 def write_bundle(
@@ -68,8 +68,9 @@ def _write(folder: Path, choices: Sequence[Choice]) -> None:
         raise OrtxError(f"{folder} exists and is not empty; remove it, or name a new folder.")
     with staged(folder.resolve()) as bundle:
         bundle.mkdir()
-        for source in (STUB_PATH, HOST_PATH, _HEADER):
+        for source in (STUB_PATH, HOST_PATH, _NATIVE / "bundle" / "ortx.h"):
             shutil.copy(source, bundle)
+        shutil.copytree(_NATIVE / "sdk" / "include" / "ortx", bundle / "ortx")
         entries = []
         for offer in (choice.offer for choice in choices):
             assert offer.library

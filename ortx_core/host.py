@@ -16,7 +16,7 @@ except ModuleNotFoundError as error:
         "compiled copy is installed for this Python. Run `pip install .` in the clone."
     ) from error
 
-__all__ = ["HOST_PATH", "STUB_PATH", "bridge", "check_output_size", "publish"]
+__all__ = ["HOST_PATH", "STUB_PATH", "bridge", "check_output_size", "max_output_bytes", "publish"]
 
 HOST_PATH = os.path.join(os.path.dirname(os.path.abspath(bridge.__file__)), bridge.HOST_FILE_NAME)
 STUB_PATH = os.path.join(os.path.dirname(HOST_PATH), library_file_name("ortx"))
@@ -34,6 +34,11 @@ def publish(label: str, operators: Sequence[Operator]) -> str:
     key = f"{label}#{list(sets).index(identity)}"
     bridge.publish_operators(key, operators)
     return key
+
+
+def max_output_bytes() -> int:
+    """The limit on one output, for a fallback whose strings can grow without bound."""
+    return bridge.max_output_bytes()
 
 
 def check_output_size(shape: Iterable[SupportsIndex], dtype: Any) -> None:

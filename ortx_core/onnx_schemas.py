@@ -36,7 +36,7 @@ def _make_schema(operator: Operator) -> onnx.defs.OpSchema:
     overloads = operator.overloads
     first = overloads[0]
     constraints = []
-    kinds = {kind.value: kind for kind in OpSchema.AttrType.__members__.values()}
+    attribute_kind: Any = OpSchema.AttrType  # Its stub lacks the constructor.
 
     def formal(side: str, index: int, parameter: Parameter) -> Any:
         dtypes = {getattr(overload, side)[index].dtype for overload in overloads}
@@ -63,7 +63,7 @@ def _make_schema(operator: Operator) -> onnx.defs.OpSchema:
         outputs=[formal("outputs", *numbered) for numbered in enumerate(first.outputs)],
         type_constraints=constraints,
         attributes=[
-            OpSchema.Attribute(a.name, kinds[a.kind], required=not a.flags & OPTIONAL)
+            OpSchema.Attribute(a.name, attribute_kind(a.kind), required=not a.flags & OPTIONAL)
             for a in first.attributes
         ],
     )

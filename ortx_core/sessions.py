@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import re
 from typing import TYPE_CHECKING, Any
 
 from .building import Libraries, build
 from .errors import OrtxError
 from .selection import PluginNames
-from .suggestions import explain_missing_operator
+from .suggestions import explain_load_error
 
 if TYPE_CHECKING:
     import onnxruntime as ort
@@ -25,7 +24,6 @@ _RUNTIME_KEYWORDS = (
     "enable_fallback",
     "read_config_from_model",
 )
-_MISSING_OPERATOR = r"Fatal error: (?P<domain>[^:\s]*):(?P<name>.+?)\(-?\d+\) is not a registered"
 
 
 def session(
@@ -72,8 +70,8 @@ def open_session(
         try:
             return ort.InferenceSession(source, options, **keywords)
         except Exception as error:
-            if missing := re.search(_MISSING_OPERATOR, str(error)):
-                raise OrtxError(explain_missing_operator(**missing.groupdict())) from None
+            if explanation := explain_load_error(str(error)):
+                raise OrtxError(explanation) from None
             raise
 
     source = path_or_bytes(model)

@@ -1,10 +1,12 @@
 """Says what to do about a plugin or an operator that is not there."""
 
+import re
 from collections.abc import Iterable
 
 from . import discovery
 from .catalogue import FIRST_PARTY
 from .local_operators import local_operators
+from .schema import ONNX_DOMAINS
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
@@ -24,6 +26,19 @@ def explain_missing_plugin(name: str) -> str:
     else:
         remedy = f"The installed ones are: {', '.join(installed) or 'none'}."
     return f"No plugin named '{name}' is installed. {remedy}"
+
+
+def explain_load_error(message: str) -> str | None:
+    """For an error of ONNX Runtime's, if it is about an operator that a plugin could provide."""
+    if found := re.search(r"Fatal error: ([^:\s]*):(.+?)\(-?\d+\) is not a registered", message):
+        return explain_missing_operator(found[1], found[2])
+    # In ONNX's own domains the wording differs, and a plugin is rarely what is missing.
+    if found := re.search(r"No Op registered for (\S+) with", message):
+        for installed in discovery.load_all():
+            for operator in installed.plugin.operators if installed.plugin else ():
+                if operator.name == found[1] and operator.domain in ONNX_DOMAINS:
+                    return explain_missing_operator(*operator.key)
+    return None
 
 
 def explain_missing_operator(domain: str, name: str) -> str:

@@ -77,6 +77,7 @@ PYBIND11_MODULE(_bridge, module) {
     for (py::handle op : declared) operators.push_back(make_operator_from(op));
     host::publish_operators(key, std::move(operators));
   });
+  module.def("max_output_bytes", host::max_output_bytes);
   module.def("pack", pack);
   module.def("unpack", unpack);
   module.def("remember_manifest", host::remember_manifest);

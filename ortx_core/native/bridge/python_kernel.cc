@@ -28,6 +28,8 @@ bool interpreter_is_running() {
 }
 
 [[noreturn]] void fail_with_traceback(const py::error_already_set& error) {
+  // Before Python 3.12, an exception gets its traceback only when Python code catches it.
+  if (error.trace()) PyException_SetTraceback(error.value().ptr(), error.trace().ptr());
   const py::bytes message =
       py::module_::import("ortx_core.errors").attr("describe_exception")(error.value());
   // ONNX Runtime makes every failure its own exception; Ctrl-C must still stop the program.

@@ -22,8 +22,13 @@ uint64_t read_limit() {
 
 }  // namespace
 
-size_t check_output_size(Shape shape, int32_t dtype) {
+uint64_t max_output_bytes() {
   static const uint64_t limit = read_limit();
+  return limit;
+}
+
+size_t check_output_size(Shape shape, int32_t dtype) {
+  const uint64_t limit = max_output_bytes();
   // ONNX Runtime holds a std::string for each element of a string tensor.
   const uint64_t element = dtype == ORTXP_STRING ? sizeof(std::string) : element_size(dtype);
   uint64_t bytes = element;

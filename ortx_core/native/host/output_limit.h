@@ -5,6 +5,8 @@
 
 namespace ortx::host {
 
+uint64_t max_output_bytes();
+
 // Returns the number of elements. Throws if the shape is negative or the output is too large.
 size_t check_output_size(Shape shape, int32_t dtype);
 

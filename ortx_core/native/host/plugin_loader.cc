@@ -18,7 +18,7 @@ static_assert(offsetof(ortxp_op, compute) == 24 && offsetof(ortxp_op, attribute_
 static_assert(offsetof(ortxp_parameter, shape_term_count) == 40);
 static_assert(offsetof(ortxp_attribute, dtype) == 24);
 static_assert(offsetof(ortxp_opaque_type, field_count) == 32);
-static_assert(offsetof(ortxp_host, parallel_for) == 80);
+static_assert(offsetof(ortxp_host, max_output_bytes) == 88);
 static_assert(sizeof(ortxp_tensor) == 56 && sizeof(ortxp_shape_term) == 24);
 
 std::string text(const char* maybe_null) { return maybe_null ? maybe_null : ""; }

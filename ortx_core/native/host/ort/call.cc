@@ -160,6 +160,11 @@ const ortxp_host kHostFunctions = {
     [](ortxp_call* call, void (*task)(void*, size_t), size_t count, void* data) {
       guarded(call, [&] { call->parallel_for(task, count, data); });
     },
+    [](ortxp_call* call) {
+      uint64_t limit = 0;
+      guarded(call, [&] { limit = max_output_bytes(); });
+      return limit;
+    },
 };
 
 }  // namespace ortx::host::ort

@@ -155,6 +155,9 @@ typedef struct ortxp_host {
   /* Runs task(data, 0) ... task(data, count - 1) on ONNX Runtime's pool, and waits for them. */
   void (*parallel_for)(ortxp_call* call, void (*task)(void* data, size_t index), size_t count,
                        void* data);
+  /* The limit that allocate applies. It can't see how long strings will be: a kernel whose strings
+   * can grow without bound checks their total against this. */
+  uint64_t (*max_output_bytes)(ortxp_call* call);
 } ortxp_host;
 
 /* One overload of an operator. Overloads share a name and differ in the dtype of some input. */

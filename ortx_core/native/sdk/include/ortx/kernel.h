@@ -42,6 +42,9 @@ class Context {
     if (failure) std::rethrow_exception(failure);
   }
 
+  // allocate() applies this limit itself, but can't see how long an output's strings will be.
+  uint64_t max_output_bytes() const { return host_->max_output_bytes(call_); }
+
   const ortxp_host& host() const { return *host_; }
   ortxp_call* call() const { return call_; }
 
