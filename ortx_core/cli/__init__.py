@@ -8,14 +8,16 @@ from collections.abc import Sequence
 
 from .. import __version__, discovery
 from ..errors import OrtxError
-from . import authoring, bundle, demo, listing
+from . import authoring, bundle, check, demo, listing, run
 from .parsers import Parser
 
-_MODULES = (demo, listing, bundle, authoring)
+_MODULES = (demo, run, check, listing, bundle, authoring)
 _QUICK_START = """\
 quick start:
   ortx demo                     run one graph with three plugins and a Python operator
   ortx ops                      list the installed operators
+  ortx check model.onnx         see what a model needs, and whether it can run
+  ortx run model.onnx "a text"  run it, on values or on a file of rows
   ortx new acme                 start a plugin of your own
 
 `ortx COMMAND --help` has examples. ORTX_TRACEBACK=1 shows where an error came from."""
