@@ -89,6 +89,9 @@ def open_session(
 
 def _rewrite_for_runtime(source: str | bytes, options: ort.SessionOptions) -> bytes | None:
     """The model without what plugins allow and ONNX Runtime does not; None if it has no such."""
+    import onnx
+    import onnxruntime as ort
+
     from . import models
 
     try:
@@ -98,8 +101,10 @@ def _rewrite_for_runtime(source: str | bytes, options: ort.SessionOptions) -> by
     if not models.lower_opaque_types(model):
         return None
     if isinstance(source, str):
-        options.add_session_config_entry(
-            "session.model_external_initializers_file_folder_path",
-            os.path.dirname(os.path.abspath(source)),
-        )
+        # Given bytes, ONNX Runtime must be told where external weights are; 1.20 can't be.
+        folder = os.path.dirname(os.path.abspath(source))
+        if ort.__version__.startswith("1.20."):
+            onnx.load_external_data_for_model(model, folder)
+        key = "session.model_external_initializers_file_folder_path"
+        options.add_session_config_entry(key, folder)
     return bytes(model.SerializeToString())
