@@ -1,0 +1,185 @@
+// BPE from a list of merges, as in tokenizers.
+#include <bitset>
+
+#include "byte_alphabet.h"
+#include "model.h"
+#include "unknown.h"
+
+namespace text {
+namespace {
+
+class MergeTable {
+ public:
+  explicit MergeTable(const std::vector<ModelDescription::Merge>& merges)
+      : slots_(power_of_two_from(2 * merges.size())), mask_(slots_.size() - 1) {
+    for (uint32_t rank = 0; rank < merges.size(); ++rank) {
+      const uint64_t pair = pair_of(merges[rank].left, merges[rank].right);
+      slots_[slot_of(pair)] = {pair, {rank, merges[rank].merged}};
+    }
+  }
+
+  Merged find(uint32_t left, uint32_t right) const {
+    return slots_[slot_of(pair_of(left, right))].merged;
+  }
+  Merged operator()(const Symbol& left, const Symbol& right) const {
+    return find(left.id, right.id);
+  }
+
+ private:
+  static constexpr uint64_t kEmpty = ~uint64_t{0};
+  struct Slot {
+    uint64_t pair = kEmpty;
+    Merged merged;
+  };
+
+  static uint64_t pair_of(uint32_t left, uint32_t right) { return uint64_t{left} << 32 | right; }
+
+  size_t slot_of(uint64_t pair) const {
+    size_t i = mix(pair ^ seed_, kGoldenRatio) & mask_;
+    // One test for both "found" and "absent", which no processor can predict.
+    while (std::min(slots_[i].pair ^ pair, slots_[i].pair ^ kEmpty) != 0) i = (i + 1) & mask_;
+    return i;
+  }
+
+  std::vector<Slot> slots_;
+  size_t mask_;
+  uint64_t seed_ = hash_seed();
+};
+
+class Bpe final : public Model {
+ public:
+  Bpe(const ModelDescription& description, bool byte_level)
+      : description_(description), merges_(description.merges), unknown_(description) {
+    if (byte_level && description.continuing_prefix.empty()) index_bytes();
+  }
+
+  void encode(std::string_view word, ModelScratch& scratch, Tokens& out) const override {
+    if (description_.ignore_merges && add_whole(word, word.size(), out)) return;
+    spell_out(word, scratch);
+    Symbol* symbols = scratch.symbols.begin();
+    add(symbols, merge(symbols, scratch.symbols.size(), scratch.merging, merges_), out);
+  }
+
+  bool encode_bytes(std::string_view word, ModelScratch& scratch, Tokens& out) const override {
+    if (byte_pairs_.empty()) return false;
+    if (description_.ignore_merges) {
+      scratch.spelling.clear();
+      for (char byte : word) scratch.spelling += kByteAlphabet.spell(byte);
+      if (add_whole(scratch.spelling, word.size(), out)) return true;
+    }
+    const auto* bytes = reinterpret_cast<const uint8_t*>(word.data());
+    const size_t last = word.size() - 1;
+    Symbol* symbols = scratch.symbols.reset(word.size());
+    uint32_t all_ids = 0;
+    for (size_t i = 0; i < last; ++i) {
+      symbols[i] = {byte_ids_[bytes[i]], range(i, i + 1)};
+      all_ids |= symbols[i].id;
+    }
+    symbols[last] = {final_byte_ids_[bytes[last]], range(last, last + 1)};
+    if ((all_ids | symbols[last].id) == kNoToken) return false;
+
+    // No token spans two bytes that no merge joins, so the parts between are merged separately.
+    const size_t suffixed = description_.word_suffix.empty() ? word.size() : last;
+    for (size_t begin = 0, end = 1; begin <= last; begin = end++) {
+      while (end <= last && joined_bytes_[bytes[end - 1] << 8 | bytes[end]]) ++end;
+      Symbol* part = symbols + begin;
+      size_t count = end - begin;
+      if (count > kShortWord || end > suffixed) {
+        count = merge(part, count, scratch.merging, merges_);
+      } else if (count > 1) {
+        const auto find_first = [&](size_t i) {
+          return byte_pairs_[bytes[begin + i] << 8 | bytes[begin + i + 1]];
+        };
+        count = merge_short(part, count, find_first, merges_);
+      }
+      add(part, count, out);
+    }
+    return true;
+  }
+
+ private:
+  void index_bytes() {
+    const Vocabulary& vocabulary = description_.vocabulary;
+    for (size_t byte = 0; byte < 256; ++byte) {
+      const std::string spelling(kByteAlphabet.spell(static_cast<char>(byte)));
+      byte_ids_[byte] = vocabulary.find(spelling);
+      final_byte_ids_[byte] = vocabulary.find(spelling + description_.word_suffix);
+    }
+    // Where two tokens share an id, the id no longer tells which bytes meet.
+    if (vocabulary.id_end() < vocabulary.size()) return;
+    byte_pairs_.resize(joined_bytes_.size());
+    for (const ModelDescription::Merge& merge : description_.merges) {
+      const std::string_view left = *vocabulary.token(merge.left);
+      const std::string_view right = *vocabulary.token(merge.right);
+      if (left.empty() || right.empty()) continue;
+      const int before = kByteAlphabet.byte(last_character(left));
+      const int after = kByteAlphabet.byte(first_character(right));
+      if (before < 0 || after < 0 || joined_bytes_[before << 8 | after]) continue;
+      joined_bytes_[before << 8 | after] = true;
+      byte_pairs_[before << 8 | after] = merges_.find(byte_ids_[before], byte_ids_[after]);
+    }
+  }
+
+  bool add_whole(std::string_view token, size_t size, Tokens& out) const {
+    const uint32_t id = description_.vocabulary.find(token);
+    if (id != kNoToken) out.add(id, range(0, size));
+    return id != kNoToken;
+  }
+
+  static void add(const Symbol* symbols, size_t count, Tokens& out) {
+    for (size_t i = 0; i < count; ++i) out.add(symbols[i].id, symbols[i].range);
+  }
+
+  // As in tokenizers, places add up the symbols' sizes, and so slip after a dropped character; and
+  // an unknown token waits for the next known one, behind any fallback bytes.
+  void spell_out(std::string_view word, ModelScratch& scratch) const {
+    const std::string& prefix = description_.continuing_prefix;
+    const std::string& suffix = description_.word_suffix;
+    scratch.symbols.clear();
+    size_t position = 0, unknown_size = 0;
+    const auto push = [&](uint32_t id, size_t size) {
+      scratch.symbols.push({id, range(position, position + size)});
+      position += size;
+    };
+    const auto flush_unknown = [&] {
+      if (unknown_size > 0) push(unknown_.id(), std::exchange(unknown_size, 0));
+    };
+    for (size_t i = 0, size; i < word.size(); i += size) {
+      size = character_size(word[i]);
+      std::string_view token = word.substr(i, size);
+      const bool prefixed = i > 0 && !prefix.empty();
+      const bool suffixed = i + size == word.size() && !suffix.empty();
+      if (prefixed || suffixed) {
+        scratch.spelling.assign(prefixed ? prefix : "").append(token);
+        token = scratch.spelling.append(suffixed ? suffix : "");
+      }
+      if (const uint32_t id = description_.vocabulary.find(token); id != kNoToken) {
+        flush_unknown();
+        push(id, size);
+      } else if (unknown_.falls_back_to_bytes(token)) {
+        for (char byte : token) push(unknown_.byte_id(byte), 1);
+      } else if (description_.unknown_token) {
+        if (!description_.fuse_unknown) flush_unknown();
+        unknown_size += size;
+      }
+    }
+    flush_unknown();
+  }
+
+  const ModelDescription& description_;
+  MergeTable merges_;
+  Unknown unknown_;
+
+  // For encode_bytes(); pairs are indexed by both their bytes.
+  std::array<uint32_t, 256> byte_ids_, final_byte_ids_;
+  std::vector<Merged> byte_pairs_;
+  std::bitset<256 * 256> joined_bytes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Model> make_bpe(const ModelDescription& description, bool byte_level) {
+  return std::make_unique<Bpe>(description, byte_level);
+}
+
+}  // namespace text

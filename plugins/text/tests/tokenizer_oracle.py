@@ -1,0 +1,50 @@
+"""Comparing the kernels with tokenizers, row by row."""
+
+import itertools
+
+import numpy as np
+
+from ortx_core import testing
+from ortx_plugin_text.tokenizer_operators import Detokenizer, Tokenizer
+
+
+def rows_of(values, splits):
+    values = values.tolist()
+    return [values[begin:end] for begin, end in itertools.pairwise(splits)]
+
+
+def assert_rows_equal(actual, expected, inputs, what):
+    for one, other, given in zip(actual, expected, inputs, strict=True):
+        assert one == other, f"{what} of {given!r}"
+
+
+def assert_encodes_like(reference, content, texts, pairs=None, **attributes):
+    """Returns the ids. Each path runs twice, so that it answers from its cache too."""
+    inputs = [texts] if pairs is None else [texts, pairs]
+    given = texts if pairs is None else list(zip(texts, pairs, strict=True))
+    special = attributes.get("add_special_tokens", True)
+    encodings = reference.encode_batch(given, add_special_tokens=special)
+    ids = [each.ids for each in encodings]
+    expected = {
+        "ids": ids,
+        "type ids": [each.type_ids for each in encodings],
+        "offsets": [list(map(list, each.offsets)) for each in encodings],
+    }
+    attributes = {"tokenizer": content, "ragged": True, **attributes}
+    for with_offsets in (False, True):
+        outputs = [True, False, True, with_offsets, True]
+        session = testing.session(Tokenizer, inputs, attributes, backend="native", outputs=outputs)
+        for _ in range(2):
+            *results, splits = session.run(None, testing.feeds(Tokenizer, inputs))
+            for values, (what, rows) in zip(results, expected.items(), strict=False):
+                assert_rows_equal(rows_of(values, splits), rows, given, what)
+    return ids
+
+
+def assert_decodes_like(reference, content, rows):
+    ids = np.array([each for row in rows for each in row], np.int64)
+    splits = np.cumsum([0, *map(len, rows)])
+    for skip in (True, False):
+        attributes = {"tokenizer": content, "skip_special_tokens": skip}
+        texts = testing.run(Detokenizer, [ids, splits], attributes, backend="native")
+        assert_rows_equal(texts, reference.decode_batch(rows, skip), rows, "the text")
