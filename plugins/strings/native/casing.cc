@@ -29,7 +29,7 @@ void change_case(const ortx::Context& context, const Text& text, char first_lett
                  const CaseMapper& (*mapper)(), const ortx::Output<ortx::String>& result) {
   const ortx::StringWriter writer = result.allocate(text.shape());
   for_each_piece(context, text, [&](size_t begin, size_t end) {
-    TextBuffer buffer;
+    TextBuffer buffer(context);
     for (size_t i = begin; i < end; ++i) {
       const std::string_view item = text[i];
       char* out = buffer.room(item.size() + 8);

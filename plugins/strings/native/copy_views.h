@@ -13,9 +13,10 @@ namespace strings {
 template <typename ViewOf>
 void copy_views(const ortx::Context& context, const ortx::StringWriter& writer, size_t count,
                 size_t longest, const ViewOf& view_of) {
-  if (static_cast<double>(count) * longest > kMaxTextBytes) {
+  const TextLimit limit(context);
+  if (!limit.allows(static_cast<double>(count) * longest)) {
     size_t bytes = 0;
-    for (size_t i = 0; i < count; ++i) check_text_size(bytes += view_of(i).size());
+    for (size_t i = 0; i < count; ++i) limit.check(bytes += view_of(i).size());
   }
   constexpr size_t kUsualSize = 64;
   context.parallel_for(count, grain_for(count, count * std::min(longest, kUsualSize)),

@@ -14,10 +14,10 @@ void kernels::StringConcat(ortx::Context& context, Text left, Text right,
                " differ; Expand the inputs to one shape first");
   }
   const size_t bytes = left.bytes().size() + right.bytes().size();
-  check_text_size(bytes);
+  TextLimit(context).check(bytes);
   const ortx::StringWriter writer = result.allocate(left.shape());
   context.parallel_for(left.size(), grain_for(left.size(), bytes), [&](size_t begin, size_t end) {
-    TextBuffer joined;
+    TextBuffer joined(context);
     for (size_t i = begin; i < end; ++i) {
       joined.clear();
       joined.append(left[i]);
@@ -46,9 +46,9 @@ void kernels::StringJoin(ortx::Context& context, Text text, std::string_view sep
   size_t stride = 1;
   for (int64_t later = axis + 1; later < rank; ++later) stride *= text.dim(later);
   const double bytes = text.bytes().size() + 1.0 * separator.size() * (text.size() - count);
-  check_text_size(bytes);
+  TextLimit(context).check(bytes);
   context.parallel_for(count, grain_for(count, bytes), [&](size_t begin, size_t end) {
-    TextBuffer joined;
+    TextBuffer joined(context);
     for (size_t i = begin; i < end; ++i) {
       const size_t first = i / stride * stride * length + i % stride;
       joined.clear();

@@ -69,6 +69,7 @@ void kernels::StringNGrams(ortx::Context& context, Text tokens, ortx::Tensor<int
 
   int64_t* splits = ngram_splits.allocate(row_splits.shape());
   int64_t count = splits[0] = 0;
+  const TextLimit limit(context);
   size_t bytes = 0;
   for (size_t row = 0; row < rows; ++row) {
     layout.for_each_ngram(row_splits[row], row_splits[row + 1], [&](NGram ngram) {
@@ -76,14 +77,14 @@ void kernels::StringNGrams(ortx::Context& context, Text tokens, ortx::Tensor<int
       bytes += ngram.left_pads * left_pad.size() + bytes_of(tokens, ngram.begin, ngram.end).size() +
                ngram.right_pads * right_pad.size() + (parts - 1) * separator.size();
       // Empty strings take memory too.
-      check_text_size(bytes + ++count * sizeof(std::string));
+      limit.check(bytes + ++count * sizeof(std::string));
     });
     splits[row + 1] = count;
   }
 
   const ortx::StringWriter writer = ngrams.allocate({count});
   context.parallel_for(rows, grain_for(rows, bytes + 16 * count), [&](size_t begin, size_t end) {
-    TextBuffer joined;
+    TextBuffer joined(context);
     const auto add = [&](std::string_view part) {
       joined.append(part);
       joined.append(separator);

@@ -80,14 +80,9 @@ void kernels::StringNormalize(ortx::Context& context, Text text, std::string_vie
     for (size_t i = begin; i < end; ++i) {
       steps.start(text[i]);
       const bool is_ascii = ortx::unicode::ascii_prefix(text[i]) == text[i].size();
-      if (casefold) {
-        if (!is_ascii) steps.normalize(decomposed);
-        steps.fold_case();
-      }
-      if (strip_accents && !is_ascii) {
-        steps.normalize(decomposed);
-        steps.drop_nonspacing_marks();
-      }
+      if ((casefold || strip_accents) && !is_ascii) steps.normalize(decomposed);
+      if (casefold) steps.fold_case();
+      if (strip_accents && !is_ascii) steps.drop_nonspacing_marks();
       if (!is_ascii) steps.normalize(wanted);
       writer.set(i, steps.text());
     }

@@ -48,39 +48,36 @@ class Splitter {
       if (end > token_begin || !skip_empty_) visit(text.substr(token_begin, end - token_begin));
       token_begin = next_begin;
     };
-    for (size_t at = 0; at < text.size();) {
-      if (!may_delimit_[static_cast<uint8_t>(text[at])]) {
-        ++at;
-        continue;
+    size_t decoded_end = 0;
+    for (size_t block = 0; block < text.size(); block += 64) {
+      for (uint64_t left = candidates(text.substr(block, 64)); left != 0; left &= left - 1) {
+        const size_t at = block + __builtin_ctzll(left);
+        if (static_cast<uint8_t>(text[at]) < 0x80) {
+          end_token(at, at + 1);
+        } else if (at >= decoded_end) {
+          const ortx::utf8::Decoded next = ortx::utf8::decode(text, at);
+          decoded_end = at + next.size;
+          if (is_delimiter(identify(next, text[at]))) end_token(at, decoded_end);
+        }
       }
-      const ortx::utf8::Decoded next = ortx::utf8::decode(text, at);
-      if (next.code_point < 0x80 || is_delimiter(identify(next, text[at]))) {
-        end_token(at, at + next.size);
-      }
-      at += next.size;
     }
     end_token(text.size(), text.size());
   }
 
-  size_t count_tokens(std::string_view text) const {
-    size_t count = 0;
-    if (into_characters_ || !beyond_ascii_.empty() || text.empty()) {
-      for_each_token(text, [&](std::string_view) { ++count; });
-      return count;
+ private:
+  // A bit for each byte that may start a delimiter: a branch for each would fail at every word.
+  // Reads up to seven bytes past the end, which an input allows.
+  uint64_t candidates(std::string_view block) const {
+    const auto* bytes = reinterpret_cast<const uint8_t*>(block.data());
+    uint64_t bits = 0;
+    for (size_t i = 0; i < block.size(); i += 8) {
+      uint64_t eight = 0;
+      for (size_t k = 8; k-- > 0;) eight = 2 * eight + may_delimit_[bytes[i + k]];
+      bits |= eight << i;
     }
-    // Without branches, which the irregular lengths of words would defeat.
-    bool in_gap = true;
-    size_t delimiters = 0;
-    for (char byte : text) {
-      const bool delimits = may_delimit_[static_cast<uint8_t>(byte)];
-      count += in_gap & !delimits;
-      delimiters += delimits;
-      in_gap = delimits;
-    }
-    return skip_empty_ ? count : delimiters + 1;
+    return bits & ~uint64_t{0} >> (64 - block.size());
   }
 
- private:
   bool is_delimiter(char32_t character) const {
     return std::binary_search(beyond_ascii_.begin(), beyond_ascii_.end(), character);
   }
@@ -100,7 +97,9 @@ void kernels::StringSplit(ortx::Context& context, Text text, std::string_view de
 
   std::vector<int64_t> row_splits(text.size() + 1);
   for_each_string(context, text, [&](size_t row, std::string_view item) {
-    row_splits[row + 1] = splitter.count_tokens(item);
+    int64_t count = 0;
+    splitter.for_each_token(item, [&](std::string_view) { ++count; });
+    row_splits[row + 1] = count;
   });
   int64_t* sizes = shape.allocate({2});
   sizes[0] = text.dim(0);

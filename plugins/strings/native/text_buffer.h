@@ -1,7 +1,7 @@
 // Building output strings, within the limit on an output's size.
 #pragma once
 
-#include <ortx/error.h>
+#include <ortx/kernel.h>
 
 #include <cstddef>
 #include <cstring>
@@ -10,18 +10,28 @@
 
 namespace strings {
 
-// As the host's limit on other outputs.
-inline constexpr size_t kMaxTextBytes = size_t{1} << 32;
+// The host knows only how many strings an output has; kernels that can multiply text check its
+// bytes.
+class TextLimit {
+ public:
+  explicit TextLimit(const ortx::Context& context) : most_(context.max_output_bytes()) {}
 
-// Takes a double so that callers can multiply sizes without overflow.
-inline void check_text_size(double bytes) {
-  if (bytes > kMaxTextBytes) ortx::fail("the output would be over the 4 GiB limit; use less text");
-}
+  // These take a double so that callers can multiply sizes without overflow.
+  bool allows(double bytes) const { return bytes <= most_; }
+  void check(double bytes) const {
+    if (allows(bytes)) return;
+    ortx::fail("the text of an output is past the limit of ", most_,
+               " bytes; check the inputs, or raise ORTX_MAX_OUTPUT_BYTES");
+  }
+
+ private:
+  size_t most_;
+};
 
 // Unlike std::string's, this append is inlined, and room for a writer is not zeroed.
 class TextBuffer {
  public:
-  TextBuffer() = default;
+  explicit TextBuffer(const ortx::Context& context) : limit_(context) {}
   TextBuffer(const TextBuffer&) = delete;
   TextBuffer& operator=(const TextBuffer&) = delete;
 
@@ -36,7 +46,7 @@ class TextBuffer {
 
   void append(std::string_view text) {
     if (text.empty()) return;
-    if (text.size() > capacity_ - size_) check_text_size(size_ + text.size());
+    if (text.size() > capacity_ - size_) limit_.check(size_ + text.size());
     std::memcpy(room(text.size()), text.data(), text.size());
     size_ += text.size();
   }
@@ -50,6 +60,7 @@ class TextBuffer {
     data_ = heap_.get();
   }
 
+  TextLimit limit_;
   char small_[512];
   std::unique_ptr<char[]> heap_;
   char* data_ = small_;

@@ -17,7 +17,7 @@ from ortx_plugin_strings.regex_split import StringRegexSplitWithOffsets as Split
 
 # After this much text the kernels leave RE2's own search for a table of its automaton. Each batch
 # is small enough for one thread, since threads have a compiled pattern each.
-WARM_UP = [texts(*["\n" * 100] * 250)] * 11
+WARM_UP = [texts(*["\n" * 100] * 250)] * 20
 
 
 def test_replace():
@@ -111,7 +111,7 @@ def test_random_patterns_before_and_after_flattening(op, others):
     rng, text = random.Random(0), random_texts(8, count=30)
     native, python = (session(op, [text, "a", *others], backend=b) for b in ("native", "python"))
     for _ in range(120):
-        pattern = random_pattern(rng, [r"\pL", "(?i:é)", "(?s:.)"], ["(?m:^)", "(?m:$)"])
+        pattern = random_pattern(rng, [r"\p{Zs}", "(?i:é)", "(?s:.)"], ["(?m:^)", "(?m:$)"])
         inputs = [text, pattern, *others]
         expected = outcome(python, op, inputs)
         assert outcome(native, op, inputs) == expected, pattern

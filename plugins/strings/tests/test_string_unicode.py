@@ -68,11 +68,12 @@ def test_folding_and_stripping_of_every_code_point():
         return NORMALIZE("NFC", CASEFOLD(NORMALIZE("NFD", item)))
 
     def strip(item):
-        return NORMALIZE("NFKD", unicode14.without_nonspacing_marks(NORMALIZE("NFKD", item)))
+        folded = NORMALIZE("NFKD", CASEFOLD(NORMALIZE("NFKD", item)))
+        return NORMALIZE("NFKD", unicode14.without_nonspacing_marks(folded))
 
     text = every_character()
     assert_kernel_gives(fold, string_normalize, text, casefold=True)
-    assert_kernel_gives(strip, string_normalize, text, form="NFKD", strip_accents=True)
+    assert_kernel_gives(strip, string_normalize, text, form="NFKD", casefold=True, strip_accents=True)
 
 
 def test_both_backends_keep_to_unicode_14():

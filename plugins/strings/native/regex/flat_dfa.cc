@@ -49,9 +49,12 @@ bool FlatDfa::Automaton::build(const std::string& pattern) {
   });
   if (!complete || is_match.size() == 1) return false;
 
-  const auto state = [&](int id) -> State { return (id + 1) * width * 2 + is_match[id + 1]; };
-  next.resize(targets.size());
-  std::transform(targets.begin(), targets.end(), next.begin(), state);
+  const size_t stride = (width + 2) & ~size_t{1};
+  const auto state = [&](int id) -> State { return (id + 1) * stride + is_match[id + 1]; };
+  next.resize(is_match.size() * stride);
+  for (size_t i = width; i < targets.size(); ++i) {
+    next[state(i / width - 1) + i % width] = state(targets[i]);
+  }
   start = state(0);
   return true;
 }
@@ -63,7 +66,9 @@ std::unique_ptr<FlatDfa> FlatDfa::build(const std::string& pattern) {
   if (!dfa->at_start_.build("\\A" + body) || !dfa->after_byte_.build("\\A\\C" + body)) {
     return nullptr;
   }
-  const Automaton& automaton = dfa->after_byte_;
+  dfa->anywhere_.build("\\A\\C\\C*?" + body);
+  const Automaton &first = dfa->at_start_, &automaton = dfa->after_byte_;
+  for (int byte = 0; byte < 256; ++byte) dfa->may_start_[byte] = first.step(first.start, byte) != 0;
   for (int before = 0; before < 256; ++before) {
     const State state = dfa->state_after_[before] = automaton.step(automaton.start, before);
     for (int byte = 0; byte < 256; ++byte)
@@ -74,34 +79,56 @@ std::unique_ptr<FlatDfa> FlatDfa::build(const std::string& pattern) {
 
 inline size_t FlatDfa::Automaton::run(State state, std::string_view text, size_t& at) const {
   size_t end = Range::kUnset;
-  for (; at < text.size(); ++at) {
+  for (; state != 0; ++at) {
+    if (at == text.size()) return ends_match(state) ? at : end;
     state = step(state, text[at]);
-    if (state == 0) return end;
     end = state & 1 ? at : end;
   }
-  return next[(state >> 1) + end_of_text_column] & 1 ? at : end;
+  return end;
 }
 
-FlatDfa::Outcome FlatDfa::find(std::string_view text, size_t from, ptrdiff_t& allowance,
-                               Range& match) const {
+inline size_t FlatDfa::try_start(std::string_view text, size_t& at, size_t& last_tried) const {
   const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
-  for (size_t begin = from; begin <= text.size(); ++begin) {
-    if (allowance < 0) return Outcome::kGaveUp;
-    size_t at = begin, end;
-    if (begin == 0) {
-      end = at_start_.run(at_start_.start, text, at);
-    } else {
-      while (begin < text.size() && !may_start_[bytes[begin]]) ++begin;
-      end = after_byte_.run(state_after_[bytes[begin - 1]], text, at = begin);
-    }
+  if (at == 0) return at_start_.run(at_start_.start, text, at);
+  State state = state_after_[bytes[at - 1]];
+  // A later start that would be dead, or in this same state, fails if this one does. Passing over
+  // those keeps \w+@ from reading a word once for each of its letters.
+  for (; at < text.size(); ++at) {
+    const State next = after_byte_.step(state, bytes[at]);
+    const State fresh = after_byte_.step(state_after_[bytes[at - 1]], bytes[at]);
+    if ((next & 1) | (next == 0) | ((fresh != next) & (fresh != 0))) break;
+    state = next;
+    last_tried = at;
+  }
+  return after_byte_.run(state, text, at);
+}
+
+bool FlatDfa::may_match_after(std::string_view text, size_t position) const {
+  if (anywhere_.next.empty()) return true;
+  State state = anywhere_.start;
+  for (char byte : text.substr(position)) {
+    state = anywhere_.step(state, byte);
+    if (state & 1) return true;
+  }
+  return anywhere_.ends_match(state);
+}
+
+Range FlatDfa::find(std::string_view text, size_t from, ptrdiff_t& allowance) const {
+  bool match_lies_ahead = false;
+  for (size_t begin = from; begin <= text.size() && allowance >= 0; ++begin) {
+    while (begin < text.size() && !may_start_[static_cast<uint8_t>(text[begin])]) ++begin;
+    size_t at = begin;
+    const size_t start = begin, end = try_start(text, at, begin);
     if (end != Range::kUnset) {
       allowance -= at - end;
-      match = {begin, end};
-      return Outcome::kFound;
+      return {start, end};
     }
     allowance -= at - begin;
+    // Where starts fail, most strings have no match at all, and one pass shows that sooner.
+    if (!match_lies_ahead && !may_match_after(text, begin)) break;
+    match_lies_ahead = true;
   }
-  return Outcome::kNotFound;
+  return {};
 }
 
 }  // namespace strings

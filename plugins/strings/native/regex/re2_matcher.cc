@@ -5,15 +5,14 @@
 #include <re2/regexp.h>
 #include <time.h>
 
-#include <vector>
-
 namespace strings {
 namespace {
 
 using namespace std::chrono_literals;
 
-// Flattening takes up to milliseconds, which a pattern must earn first.
-constexpr size_t kBytesBeforeFlattening = 256 << 10;
+// Flattening takes milliseconds for a pattern such as \pL, so it waits until RE2's own search has
+// taken about as long.
+size_t bytes_before_flattening(const RE2& pattern) { return (64 + pattern.ProgramSize()) << 11; }
 
 std::chrono::nanoseconds thread_time() {
   timespec now;
@@ -55,9 +54,8 @@ bool Re2Matcher::matches_whole(std::string_view text) const {
 
 void Re2Matcher::start_batch(size_t strings, size_t bytes) {
   bytes += strings;
-  if (bytes_seen_ < kBytesBeforeFlattening && (bytes_seen_ += bytes) >= kBytesBeforeFlattening) {
-    flat_ = FlatDfa::build(re2_->pattern());
-  }
+  const size_t due = bytes_before_flattening(*re2_);
+  if (bytes_seen_ < due && (bytes_seen_ += bytes) >= due) flat_ = FlatDfa::build(re2_->pattern());
   flat_allowance_ = 16 * bytes;
   time_allowed_ = 1s + 4us * bytes;
   clock_start_ = 0ns;
@@ -79,20 +77,12 @@ void Re2Matcher::check_work_limit(size_t searched_bytes) {
   }
 }
 
-bool Re2Matcher::find_with_re2(std::string_view text, size_t from, Range* groups, size_t count) {
-  size_t to = text.size();
-  RE2::Anchor anchor = RE2::UNANCHORED;
-  // The table cannot capture, but it can tell RE2 where to look.
-  const auto outcome =
-      flat_ ? flat_->find(text, from, flat_allowance_, groups[0]) : FlatDfa::Outcome::kGaveUp;
-  if (outcome == FlatDfa::Outcome::kNotFound) return false;
-  if (outcome == FlatDfa::Outcome::kFound) {
-    from = groups[0].begin, to = groups[0].end, anchor = RE2::ANCHOR_BOTH;
-  }
-  check_work_limit(to - from);
-
+bool Re2Matcher::run_re2(std::string_view text, Range part, bool is_the_match, Range* groups,
+                         size_t count) {
+  check_work_limit(part.size());
+  const RE2::Anchor anchor = is_the_match ? RE2::ANCHOR_BOTH : RE2::UNANCHORED;
   pieces_.resize(count);
-  if (!re2_->Match(text, from, to, anchor, pieces_.data(), count)) return false;
+  if (!re2_->Match(text, part.begin, part.end, anchor, pieces_.data(), count)) return false;
   for (size_t i = 0; i < count; ++i) {
     const size_t begin = pieces_[i].data() ? pieces_[i].data() - text.data() : Range::kUnset;
     groups[i] = {begin, begin + pieces_[i].size()};

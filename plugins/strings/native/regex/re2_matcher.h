@@ -32,12 +32,17 @@ class Re2Matcher {
 
   // Finds the first match at or after `from`, and fills in groups 0 to count - 1.
   bool find(std::string_view text, size_t from, Range* groups, size_t count) {
-    if (flat_ && count <= whole_match_groups_) {
-      const FlatDfa::Outcome outcome = flat_->find(text, from, flat_allowance_, groups[0]);
-      groups[count - 1] = groups[0];
-      if (outcome != FlatDfa::Outcome::kGaveUp) return outcome == FlatDfa::Outcome::kFound;
+    if (flat_) {
+      const Range match = flat_->find(text, from, flat_allowance_);
+      if (match.is_set()) {
+        // The table cannot capture, but it tells RE2 where to look.
+        if (count > whole_match_groups_) return run_re2(text, match, true, groups, count);
+        for (size_t i = 0; i < count; ++i) groups[i] = match;
+        return true;
+      }
+      if (flat_allowance_ >= 0) return false;
     }
-    return find_with_re2(text, from, groups, count);
+    return run_re2(text, {from, text.size()}, false, groups, count);
   }
 
   // The matches of RE2's GlobalReplace, where no empty one directly follows another match.
@@ -57,7 +62,7 @@ class Re2Matcher {
   }
 
  private:
-  bool find_with_re2(std::string_view text, size_t from, Range* groups, size_t count);
+  bool run_re2(std::string_view text, Range part, bool is_the_match, Range* groups, size_t count);
   void check_work_limit(size_t searched_bytes);
 
   std::unique_ptr<re2::RE2> re2_;

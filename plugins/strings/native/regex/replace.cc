@@ -20,10 +20,11 @@ template <typename Patterns>
 void replace(const ortx::Context& context, const Text& text, const Patterns& patterns,
              std::string_view pattern, const Rewrite& rewrite, bool global,
              const ortx::StringWriter& writer) {
+  const TextLimit limit(context);
   std::atomic<size_t> bytes_written{0};
   for_each_batch(context, text, patterns, pattern, [&](auto& matcher, size_t begin, size_t end) {
     std::vector<Range> groups(rewrite.groups_needed());
-    TextBuffer replaced;
+    TextBuffer replaced(context);
     size_t batch_bytes = 0;
     for (size_t i = begin; i < end; ++i) {
       std::string_view item = text[i];
@@ -42,7 +43,7 @@ void replace(const ortx::Context& context, const Text& text, const Patterns& pat
         item = replaced.view();
       }
       batch_bytes += item.size();
-      check_text_size(batch_bytes + bytes_written.load(std::memory_order_relaxed));
+      limit.check(batch_bytes + bytes_written.load(std::memory_order_relaxed));
       writer.set(i, item);
     }
     bytes_written += batch_bytes;

@@ -35,7 +35,7 @@ void for_each_delimiter(Re2Matcher& matcher, std::string_view text, const Visit&
   // As in TF-Text, ^ and \b see the rest as a string of its own.
   for (size_t done = 0; matcher.find(text.substr(done), 0, groups, count); done += groups[0].end) {
     if (groups[0].size() == 0) refuse_empty_match();
-    const Range delimiter = groups[groups[1].is_set()];
+    const Range& delimiter = groups[1].is_set() ? groups[1] : groups[0];
     visit(Range{done + delimiter.begin, done + delimiter.end}, done + groups[0].end);
   }
 }

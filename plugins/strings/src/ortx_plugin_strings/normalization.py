@@ -33,10 +33,11 @@ def string_normalize(
     decomposed, final = forms[form]
 
     def normalize(item: str) -> str:
+        item = unicode14.normalize(decomposed, item)
         if casefold:
-            item = unicode14.casefold(unicode14.normalize(decomposed, item))
+            item = unicode14.casefold(item)
         if strip_accents:
-            item = unicode14.without_nonspacing_marks(unicode14.normalize(decomposed, item))
+            item = unicode14.without_nonspacing_marks(item)
         return unicode14.normalize(final, item)
 
     return string_tensor(map(normalize, text.flat), text.shape)

@@ -5,7 +5,7 @@ from typing import AnyStr
 
 import numpy as np
 
-from ortx_core import Tensor, check_output_size
+from ortx_core import Tensor, check_output_size, max_output_bytes
 
 
 def to_bytes(text: str) -> bytes:
@@ -18,18 +18,19 @@ def from_bytes(data: bytes) -> str:
 
 
 def check_text_size(size: int) -> None:
-    check_output_size((size,), np.uint8)
+    if size > max_output_bytes():
+        raise ValueError(
+            f"the text of an output is past the limit of {max_output_bytes()} bytes; "
+            "check the inputs, or raise ORTX_MAX_OUTPUT_BYTES"
+        )
 
 
 def within_size_limit(items: Iterable[AnyStr]) -> Iterator[AnyStr]:
     """Pass `items` on, until together they are too large for an output."""
-    size = 0
-    next_check = 1 << 20
+    size, limit = 0, max_output_bytes()
     for item in items:
-        size += len(item)
-        if size > next_check:
+        if (size := size + len(item)) > limit:
             check_text_size(size)
-            next_check = size + (1 << 20)
         yield item
 
 
