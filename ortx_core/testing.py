@@ -19,7 +19,7 @@ from .opaque_types import pack, unpack
 from .schema import ATTRIBUTE_KINDS, SCALAR, VARIADIC, Parameter, Signature, parameter_at
 from .sessions import open_session
 
-__all__ = ["check", "feeds", "model", "run", "session"]
+__all__ = ["assert_same", "check", "feeds", "model", "run", "session"]
 
 Attributes = Mapping[str, Any] | None
 Outputs = int | Sequence[bool] | None
@@ -46,7 +46,7 @@ def check(op: Any, /, *inputs: Any, **attributes: Any) -> Any:
         for index, one, other in zip(numbers, actual, expected, strict=False):
             output = parameter_at(overload.outputs, index)
             what = f"{operator.name}, output '{output.name}', {situation}"
-            _assert_same(_decode(output, one), _decode(output, other), what)
+            assert_same(_decode(output, one), _decode(output, other), what)
             shapes = [getattr(given.get(f"input{i}"), "shape", None) for i in range(len(inputs))]
             _assert_shape(one.shape, bridge.apply_shape_rule(output.shape, shapes), what)
 
@@ -236,12 +236,14 @@ def _outcome(opened: ort.InferenceSession, fed: dict[str, NDArray[Any]]) -> Any:
         return error
 
 
-def _assert_same(actual: Any, expected: Any, what: str) -> None:
-    if isinstance(actual, tuple):
+def assert_same(actual: Any, expected: Any, what: str = "") -> None:
+    """Compare arrays, or tuples of them, as `check` does: exactly, but for rounding in floats."""
+    if isinstance(actual, tuple | list):
         for one, other in zip(actual, expected, strict=True):
-            _assert_same(one, other, what)
-    elif actual.shape != expected.shape:
-        raise AssertionError(f"{what}: shape {actual.shape} against {expected.shape}")
+            assert_same(one, other, what)
+    elif (actual.dtype, actual.shape) != (expected.dtype, expected.shape):
+        one, other = (f"{array.dtype}{list(array.shape)}" for array in (actual, expected))
+        raise AssertionError(f"{what}: {one} against {other}")
     elif actual.dtype.kind == "f":
         tolerance = _TOLERANCES[actual.itemsize]
         scale = float(np.abs(expected[np.isfinite(expected)]).max(initial=0))
