@@ -56,6 +56,7 @@ def test_patterns_match_characters():
     assert both(Replace, ["éè🧐\n"], r"[\xE9]|\uD83E\uDDD0|\cJ", "-") == ["-è--"]
     assert both(Replace, ["é1\u00a0"], r"[\w\s]", "-") == ["é-\u00a0"]
     assert both(Replace, ["ÉéIİı"], "é|i", "-", ignore_case=True) == ["---İı"]
+    assert both(Replace, ["ſs"], r"\W|x", "-", ignore_case=True) == ["-s"]
 
 
 def test_a_long_match():

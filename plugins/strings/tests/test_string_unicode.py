@@ -51,7 +51,6 @@ def test_casing_of_every_code_point():
     assert_kernel_gives(LOWER, string_lower, text)
 
 
-@pytest.mark.skipif(unicodedata.unidata_version == "13.0.0", reason="its str lacks these contexts")
 @pytest.mark.parametrize(("before", "after"), [("AΣ", " "), ("AΣ", "a "), ("", "Σ ")])
 def test_final_sigma_beside_every_code_point(before, after):
     assert_kernel_gives(LOWER, string_lower, every_character(before, after))
@@ -73,7 +72,9 @@ def test_folding_and_stripping_of_every_code_point():
 
     text = every_character()
     assert_kernel_gives(fold, string_normalize, text, casefold=True)
-    assert_kernel_gives(strip, string_normalize, text, form="NFKD", casefold=True, strip_accents=True)
+    assert_kernel_gives(
+        strip, string_normalize, text, form="NFKD", casefold=True, strip_accents=True
+    )
 
 
 def test_both_backends_keep_to_unicode_14():

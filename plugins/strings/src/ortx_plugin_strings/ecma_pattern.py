@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from itertools import islice
 
 import regex
 
@@ -41,10 +42,14 @@ class EcmaPattern:
 
     def matches(self, text: str, work: WorkLimit) -> Iterator[Spans]:
         _check_utf8(text, "text")
+        subject, start, after_empty = text.translate(TURKISH_STAND_INS), 0, False
         try:
-            subject = text.translate(TURKISH_STAND_INS)
-            for match in self._compiled.finditer(subject, timeout=work.start_search()):
+            while True:
+                # A timeout covers a whole iteration, so each match gets an iteration of its own.
+                found = self._compiled.finditer(subject, start, timeout=work.start_search())
+                if not (match := next(islice(found, int(after_empty), None), None)):
+                    return
                 yield list(match.regs)
-                work.start_search()
+                start, after_empty = match.end(), match.start() == match.end()
         except TimeoutError:
             raise ValueError(EXCEEDED) from None

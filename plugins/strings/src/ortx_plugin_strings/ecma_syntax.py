@@ -118,7 +118,9 @@ class _Translator:
     def class_escape(self) -> str | None:
         if not (found := self.take(r"\\([dDsSwW])")):
             return None
-        return f"(?-i:[{'^' * found[1].isupper()}{_NAMED_CLASSES[found[1].lower()]}])"
+        members = f"(?-i:[{_NAMED_CLASSES[found[1].lower()]}])"
+        # Under IGNORECASE the package's search would skip ſ for [^a-z], even inside (?-i:).
+        return members if found[1].islower() else f"(?:(?!{members})(?s:.))"
 
     def named_class(self) -> str | None:
         if not self.take(r"\[:"):

@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Callable
 from typing import Literal
+from unicodedata import category as _category_for_str
 
 if sys.version_info >= (3, 11):
     import unicodedata
@@ -37,8 +38,21 @@ def _around_newer(change: Callable[[str], str], text: str) -> str:
     return "".join(pieces)
 
 
+def _stand_in(character: str) -> str:
+    """An older character that is cased, case-ignorable or neither, as this one is in Unicode 14."""
+    category = unicodedata.category(character)
+    if category == _category_for_str(character):
+        return character
+    return "a" if category in ("Lu", "Ll") else "'" if category in ("Mn", "Lm", "Sk", "Cf") else " "
+
+
 def lower(text: str) -> str:
-    return _around_newer(str.lower, text).translate(_ADDED_LOWER)
+    lowered = _around_newer(str.lower, text).translate(_ADDED_LOWER)
+    if sys.version_info < (3, 11) and "Σ" in text:
+        # Whether a sigma ends a word depends on its neighbours.
+        sigmas = iter(re.findall("[σς]", "".join(map(_stand_in, text)).lower()))
+        return re.sub("[σς]", lambda _: next(sigmas), lowered)
+    return lowered
 
 
 def upper(text: str) -> str:
