@@ -1,0 +1,303 @@
+// One file for all of them, because most of Eigen's compile time is in the parts that they share.
+#include "factorizations.h"
+
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
+#include <Eigen/LU>
+#include <Eigen/QR>
+#include <Eigen/SVD>
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+#include <limits>
+
+#include "qr_iteration.h"
+
+namespace tuned::INSTRUCTION_SET {
+namespace {
+
+using Eigen::Index;
+using Matrix = Eigen::MatrixXd;
+using Vector = Eigen::VectorXd;
+using Lu = Eigen::PartialPivLU<Matrix>;
+
+// linear_algebra.py explains these three, and must agree.
+constexpr double kSingularCondition = 1e15;
+constexpr double kCancelledPivot = 1e-14;
+constexpr double kNearlyLargest = 0.999;
+
+constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+constexpr Index kColumnsPerTask = 80;
+
+template <typename Real>
+using RowMajor = Eigen::Matrix<Real, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+template <typename Real>
+auto elements(MatrixIn view) {
+  return RowMajor<Real>::Map(static_cast<const Real*>(view.data), view.rows, view.columns);
+}
+
+template <typename Real>
+auto elements(MatrixOut view) {
+  return RowMajor<Real>::Map(static_cast<Real*>(view.data), view.rows, view.columns);
+}
+
+Matrix load(MatrixIn view) {
+  if (view.is_double) return elements<double>(view);
+  return elements<float>(view).cast<double>();
+}
+
+// The lower triangle of the result holds the chosen triangle of `view`; the rest is zero.
+Matrix load_triangle(MatrixIn view, bool upper) {
+  Matrix matrix = load(view);
+  if (upper) matrix.transposeInPlace();
+  matrix.triangularView<Eigen::StrictlyUpper>().setZero();
+  return matrix;
+}
+
+template <typename Expression>
+void store(const Expression& matrix, MatrixOut view) {
+  if (!view.data) return;
+  if (view.is_double) {
+    elements<double>(view) = matrix;
+  } else {
+    elements<float>(view) = matrix.template cast<float>();
+  }
+}
+
+// Eigen's allFinite() is not vectorised.
+template <typename Expression>
+bool is_finite(const Expression& matrix) {
+  return (matrix * 0.0).sum() == 0;
+}
+
+bool store_nan(std::initializer_list<MatrixOut> views) {
+  for (MatrixOut view : views) store(Matrix::Constant(view.rows, view.columns, kNan), view);
+  return true;
+}
+
+// Replaces a block of columns x by (LU)^-1 x. Its rows above `first_nonzero` must be zero.
+void substitute(const Lu& lu, Eigen::Ref<Matrix> x, Index first_nonzero) {
+  const Index rest = lu.rows() - first_nonzero;
+  const Matrix& factors = lu.matrixLU();
+  factors.bottomRightCorner(rest, rest)
+      .triangularView<Eigen::UnitLower>()
+      .solveInPlace(x.bottomRows(rest));
+  factors.triangularView<Eigen::Upper>().solveInPlace(x);
+}
+
+Matrix invert(const Split& split, const Lu& lu) {
+  Matrix x = Matrix::Identity(lu.rows(), lu.rows());
+  split(lu.rows(), kColumnsPerTask,
+        [&](Index begin, Index end) { substitute(lu, x.middleCols(begin, end - begin), begin); });
+  return x * lu.permutationP();
+}
+
+bool is_regular(const Matrix& a, const Matrix& inverse) {
+  return a.cwiseProduct(inverse.transpose()).cwiseAbs().sum() < kSingularCondition;
+}
+
+// Householder reflections as Eigen packs them: number i lies in column i, from row i + shift on.
+struct Reflections {
+  const Matrix& packed;
+  const Vector coefficients;
+  const Index shift;
+
+  // Their product times `x`, to which rows of zeros are added as needed.
+  Matrix times(const Split& split, const Matrix& x, bool is_identity = false) const {
+    Matrix product = Matrix::Zero(packed.rows(), x.cols());
+    product.topRows(x.rows()) = x;
+    // For a 1 x 1 matrix Eigen keeps a coefficient that belongs to no reflection.
+    const Index count = std::min(coefficients.size(), packed.rows() - shift);
+    split(x.cols(), kColumnsPerTask, [&](Index begin, Index end) {
+      // Later reflections leave these columns of the identity alone.
+      const Index needed = is_identity ? std::min(end, count) : count;
+      auto block = product.middleCols(begin, end - begin);
+      Eigen::householderSequence(packed, coefficients)
+          .setShift(shift)
+          .setLength(needed)
+          .applyThisOnTheLeft(block);
+    });
+    return product;
+  }
+};
+
+Matrix orthogonal_factor(const Split& split, const Eigen::HouseholderQR<Matrix>& qr,
+                         Index columns) {
+  return Reflections{qr.matrixQR(), qr.hCoeffs(), 0}.times(
+      split, Matrix::Identity(columns, columns), /*is_identity=*/true);
+}
+
+// Divides `matrix` by the size of its largest entry, and returns that.
+double normalize(Matrix& matrix) {
+  const double largest = matrix.cwiseAbs().maxCoeff();
+  if (largest > 0) matrix /= largest;
+  return largest;
+}
+
+// Sorts `values` in ascending order, and the columns of each matrix with them.
+void sort_columns(Vector& values, std::initializer_list<Matrix*> matrices) {
+  for (Index i = 0, least; i + 1 < values.size(); ++i) {
+    values.tail(values.size() - i).minCoeff(&least);
+    std::swap(values[i], values[i + least]);
+    for (Matrix* matrix : matrices) {
+      if (matrix->size() && least) matrix->col(i).swap(matrix->col(i + least));
+    }
+  }
+}
+
+// Adds orthonormal columns to `basis` until it has `columns`, the same ones as the fallback does.
+void complete(const Split& split, Matrix& basis, Index columns) {
+  if (basis.cols() == columns) return;
+  Matrix all = orthogonal_factor(split, Eigen::HouseholderQR<Matrix>(basis), columns);
+  all.leftCols(basis.cols()) = basis;
+  basis.swap(all);
+}
+
+// For each column, the sign of the first of its largest entries.
+Vector leading_signs(const Matrix& vectors) {
+  Vector signs(vectors.cols());
+  for (Index column = 0; column < vectors.cols(); ++column) {
+    const double large = kNearlyLargest * vectors.col(column).cwiseAbs().maxCoeff();
+    Index row = 0;
+    while (std::abs(vectors(row, column)) < large) ++row;
+    signs[column] = vectors(row, column) < 0 ? -1 : 1;
+  }
+  return signs;
+}
+
+class WithEigen final : public Factorizations {
+  bool inverse(const Split& split, MatrixIn a, MatrixOut result) const override {
+    const Matrix matrix = load(a);
+    if (!is_finite(matrix)) return store_nan({result});
+    const Matrix inverse = invert(split, Lu(matrix));
+    store(inverse, result);
+    return is_regular(matrix, inverse);
+  }
+
+  bool solve(const Split& split, MatrixIn a, MatrixIn b, MatrixOut x) const override {
+    const Matrix matrix = load(a);
+    if (!is_finite(matrix)) return store_nan({x});
+    const Lu lu(matrix);
+    // Only a small pivot makes the full test worth its cost.
+    const double least_pivot = lu.matrixLU().diagonal().cwiseAbs().minCoeff();
+    if (least_pivot <= 1e-6 * matrix.cwiseAbs().maxCoeff() &&
+        !is_regular(matrix, invert(split, lu))) {
+      return false;
+    }
+    Matrix solution = lu.permutationP() * load(b);
+    for (auto column : solution.colwise()) {
+      if (!is_finite(column)) column.setConstant(kNan);
+    }
+    split(b.columns, kColumnsPerTask, [&](Index begin, Index end) {
+      substitute(lu, solution.middleCols(begin, end - begin), 0);
+    });
+    store(solution, x);
+    return true;
+  }
+
+  bool cholesky(MatrixIn a, bool upper, MatrixOut factor) const override {
+    Matrix matrix = load_triangle(a, upper);
+    if (!is_finite(matrix)) return store_nan({factor});
+    const Vector diagonal = matrix.diagonal();
+    if (Eigen::LLT<Eigen::Ref<Matrix>>(matrix).info() != Eigen::Success) return false;
+    if (upper) matrix.transposeInPlace();
+    store(matrix, factor);
+    return (matrix.diagonal().array().square() > kCancelledPivot * diagonal.array()).all();
+  }
+
+  void qr(const Split& split, MatrixIn a, MatrixOut q, MatrixOut r) const override {
+    Matrix matrix = load(a);
+    if (!is_finite(matrix)) {
+      store_nan({q, r});
+      return;
+    }
+    // Eigen squares the entries of a column, which must neither overflow nor vanish.
+    Vector scales(a.columns);
+    for (Index column = 0; column < a.columns; ++column) {
+      const double largest = matrix.col(column).cwiseAbs().maxCoeff();
+      scales[column] = largest > 1e100 || (largest < 1e-100 && largest > 0) ? largest : 1;
+      if (scales[column] != 1) matrix.col(column) /= largest;
+    }
+    const Eigen::HouseholderQR<Matrix> qr(matrix);
+    Vector signs = Vector::Ones(r.rows);
+    for (Index i = 0; i < qr.hCoeffs().size(); ++i) signs[i] = qr.matrixQR()(i, i) < 0 ? -1 : 1;
+    matrix = signs.asDiagonal() * qr.matrixQR().topRows(r.rows) * scales.asDiagonal();
+    matrix.triangularView<Eigen::StrictlyLower>().setZero();
+    store(matrix, r);
+    if (q.data) store(orthogonal_factor(split, qr, q.columns) * signs.asDiagonal(), q);
+  }
+
+  bool svd(const Split& split, MatrixIn a, MatrixOut u, MatrixOut s, MatrixOut vh) const override {
+    Matrix matrix = load(a);
+    if (!is_finite(matrix)) return store_nan({u, s, vh});
+    const double scale = normalize(matrix);
+    const bool is_wide = a.rows < a.columns, with_vectors = u.data || vh.data;
+    if (is_wide) matrix.transposeInPlace();
+    const Index size = matrix.cols(), order = with_vectors ? size : 0;
+
+    const Eigen::internal::UpperBidiagonalization<Matrix> reduced(matrix);
+    // In band storage, row 1 is the diagonal, and row 0 lies above it from the second column on.
+    const auto& band = reduced.bidiagonal().coeffs();
+    Vector values = band.row(1), beside = band.row(0).tail(size - 1);
+    Matrix left = Matrix::Identity(order, order), right = left;
+    if (!diagonalize_bidiagonal(values.data(), beside.data(), size, {split, left.data(), order},
+                                {split, right.data(), order})) {
+      return false;
+    }
+    for (Index i = 0; i < order; ++i) {
+      if (values[i] < 0) right.col(i) *= -1;
+    }
+    values = -values.cwiseAbs();
+    sort_columns(values, {&left, &right});
+    store(values * -scale, s);
+    if (!with_vectors) return true;
+
+    const Matrix& packed = reduced.householder();
+    left = Reflections{packed, packed.diagonal(), 0}.times(split, left);
+    right =
+        Reflections{packed.topRows(size).transpose(), packed.diagonal(1), 1}.times(split, right);
+    if (is_wide) left.swap(right);
+    const Vector signs = leading_signs(left);
+    left = left * signs.asDiagonal();
+    right = right * signs.asDiagonal();
+    if (u.data) complete(split, left, u.columns);
+    if (vh.data) complete(split, right, vh.rows);
+    store(left, u);
+    store(right.transpose(), vh);
+    return true;
+  }
+
+  bool eigh(const Split& split, MatrixIn a, bool upper, MatrixOut eigenvalues,
+            MatrixOut eigenvectors) const override {
+    Matrix matrix = load_triangle(a, upper);
+    if (!is_finite(matrix)) return store_nan({eigenvalues, eigenvectors});
+    const double scale = normalize(matrix);
+    const Index order = eigenvectors.data ? a.rows : 0;
+
+    const Eigen::Tridiagonalization<Matrix> reduced(matrix);
+    const Matrix& packed = reduced.packedMatrix();
+    Vector values = packed.diagonal(), beside = packed.diagonal(-1);
+    Matrix vectors = Matrix::Identity(order, order);
+    if (!diagonalize_tridiagonal(values.data(), beside.data(), a.rows,
+                                 {split, vectors.data(), order})) {
+      return false;
+    }
+    sort_columns(values, {&vectors});
+    store(values * scale, eigenvalues);
+    if (!eigenvectors.data) return true;
+
+    vectors = Reflections{packed, reduced.householderCoefficients(), 1}.times(split, vectors);
+    store(vectors * leading_signs(vectors).asDiagonal(), eigenvectors);
+    return true;
+  }
+};
+
+}  // namespace
+
+const Factorizations& factorizations() {
+  static const WithEigen instance;
+  return instance;
+}
+
+}  // namespace tuned::INSTRUCTION_SET
