@@ -1,16 +1,21 @@
 """Ways to time one contender on one case, and one-node models to time."""
 
+import ctypes
 import json
+import re
 import statistics
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 THREADS = 2
-ROUNDS = 5
-ROUND_SECONDS = 0.008
+ROUNDS = 10
+ROUND_SECONDS = 0.004
+# A slow measurement sits out the remaining rounds, once it has had three and used this much time.
+ENOUGH_SECONDS = 0.1
 
 Batch = TypeVar("Batch")
 Feeds = Mapping[str, Any]
@@ -30,10 +35,15 @@ class Trial(NamedTuple):
 def best_of(**metrics: Callable[[], float]) -> Trial:
     """Take each measurement once a round and keep the least, since noise only adds."""
     values: dict[str, list[float]] = {metric: [] for metric in metrics}
+    seconds: list[float] = []
 
     def one_round(_: int) -> None:
+        if len(seconds) >= 3 and sum(seconds) > ENOUGH_SECONDS:
+            return
+        start = time.perf_counter()
         for metric, measure in metrics.items():
             values[metric].append(measure())
+        seconds.append(time.perf_counter() - start)
 
     return Trial(one_round, lambda: {metric: min(seen) for metric, seen in values.items()})
 
@@ -51,6 +61,20 @@ def call_times(call: Callable[[], object]) -> list[float]:
 def repeat(call: Callable[[], object]) -> Trial:
     """Time the same call again and again. Not for anything that caches its input."""
     return best_of(call=lambda: statistics.median(call_times(call)))
+
+
+def peak_memory(call: Callable[[], object]) -> float:
+    """How many bytes the process's resident memory grows by at most during `call`."""
+
+    def peak() -> int:
+        status = Path("/proc/self/status").read_text()
+        return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * 1024
+
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")  # Resets the peak to the present.
+    before = peak()
+    call()
+    return peak() - before
 
 
 def stream(call: Callable[[Batch], object], batches: Sequence[Batch], total_bytes: int) -> Trial:
@@ -114,29 +138,43 @@ def open_session(library: str, model: bytes, profile_prefix: str = "") -> Any:
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
-def own_time(library: str, model: bytes, feeds: Feeds) -> float:
-    """The seconds that a run spends in the model's nodes, by ONNX Runtime's profiler."""
-    with tempfile.TemporaryDirectory() as folder:
-        session = open_session(library, model, f"{folder}/profile")
-        # The first runs fault in the arena's pages.
-        warm_up = 2
-        for _ in range(warm_up):
-            session.run(None, feeds)
-        call_times(lambda: session.run(None, feeds))
-        events = json.loads(Path(session.end_profiling()).read_text())
-    by_node: dict[str, list[int]] = {}
-    for event in events:
-        if event["name"].endswith("_kernel_time"):
-            by_node.setdefault(event["name"], []).append(event["dur"])
-    # The profiler counts whole microseconds; the grouped median interpolates between them.
-    return sum(statistics.median_grouped(times[warm_up:]) for times in by_node.values()) * 1e-6
+def own_times(session: Any) -> list[float]:
+    """For each run of a profiled one-node model, the microseconds that its node took."""
+    events = json.loads(Path(session.end_profiling()).read_text())
+    return [event["dur"] for event in events if event["name"].endswith("_kernel_time")]
 
 
 def run_model(library: str, model: bytes, feeds: Feeds) -> Trial:
-    """Time `session.run` on the same feeds: the whole "call", and the operator's "own" share."""
+    """Time `session.run` on the same feeds: the whole "call", and the operator's "own" share.
+
+    The first half of the rounds times calls. The second runs under ONNX Runtime's profiler, which
+    adds a few microseconds of its own, in a session that replaces the first and its threads.
+    """
+    folder = tempfile.TemporaryDirectory()
     session = open_session(library, model)
-    session.run(None, feeds)
-    return best_of(
-        call=lambda: statistics.median(call_times(lambda: session.run(None, feeds))),
-        own=lambda: own_time(library, model, feeds),
-    )
+    runs_by_round: list[int] = []
+
+    def run() -> None:
+        session.run(None, feeds)
+
+    def profile() -> float:
+        runs_by_round.append(len(times := call_times(run)))
+        return sum(times)
+
+    plain, profiled = repeat(run), best_of(seconds=profile)
+
+    def one_round(index: int) -> None:
+        nonlocal session
+        if index == ROUNDS // 2:
+            session = open_session(library, model, f"{folder.name}/profile")
+        (plain if index < ROUNDS // 2 else profiled).round(index)
+
+    def figures() -> dict[str, float]:
+        with folder:
+            times = iter(own_times(session))
+        # The profiler counts whole microseconds; the grouped median interpolates between them.
+        medians = [statistics.median_grouped(list(islice(times, runs))) for runs in runs_by_round]
+        return plain.figures() | {"own": min(medians) * 1e-6}
+
+    run()
+    return Trial(one_round, figures)
