@@ -24,6 +24,7 @@ constexpr uint32_t kCheapBacktracks = 256;  // At each starting position.
 // Work is counted in bytes scanned.
 constexpr int64_t kStepCost = 8;
 constexpr int64_t kBaseAllowance = 200'000'000;
+constexpr int64_t kAllowancePerText = 1'000'000;
 constexpr int64_t kAllowancePerByte = 500;
 constexpr size_t kMaxBacktrackingMemory = size_t{256} << 20;
 
@@ -208,6 +209,12 @@ void Matcher::reset(std::string_view text) {
 void Matcher::reset_unchecked(std::string_view text) {
   text_ = text;
   state_->allowance = kBaseAllowance + kAllowancePerByte * static_cast<int64_t>(text.size());
+}
+
+void Matcher::continue_unchecked(std::string_view text) {
+  const int64_t owed = std::max<int64_t>(kBaseAllowance - state_->allowance - kAllowancePerText, 0);
+  reset_unchecked(text);
+  state_->allowance -= owed;
 }
 
 bool Matcher::find(size_t from) { return state_->search(kAnywhere, text_, from); }

@@ -44,6 +44,9 @@ class Matcher {
   void reset(std::string_view text);
   // For a text that the caller knows to be UTF-8; anything else is undefined behaviour.
   void reset_unchecked(std::string_view text);
+  // As reset_unchecked, but what earlier texts used of the allowance comes back only slowly, so
+  // that a batch of texts that each need nearly all of it ends in an error too.
+  void continue_unchecked(std::string_view text);
 
   // Finds the first match that starts at or after `from`, a character boundary up to the text's
   // size. Anchors and lookbehind see the whole text.

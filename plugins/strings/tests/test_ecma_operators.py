@@ -84,11 +84,15 @@ def test_empty_pattern(backend):
 
 @pytest.mark.parametrize(
     ("text", "pattern"),
-    [("a" * 60 + "!", r"(a|aa)+\1$"), ("a" * 200_000 + "!", r"[ab]+(?=c|d)")],
-    ids=["exponential", "quadratic"],
+    [
+        (["a" * 60 + "!"], r"(a|aa)+\1$"),
+        (["a" * 200_000 + "!"], r"[ab]+(?=c|d)"),
+        (["a" * 25 + "!"] * 10_000, r"(a|aa)+\1$"),
+    ],
+    ids=["exponential", "quadratic", "spread over a batch"],
 )
 def test_backtracking_ends_in_an_error(text, pattern, backend):
-    refuses(backend, "work", Replace, [text], pattern, "")
+    refuses(backend, "work", Replace, text, pattern, "")
 
 
 def test_split():

@@ -31,8 +31,9 @@ inline void start_batch(Re2Matcher& matcher, const Text& text, size_t begin, siz
   matcher.start_batch(end - begin, bytes_of(text, begin, end).size());
 }
 
-inline void start_batch(EcmaMatcher&, const Text& text, size_t begin, size_t end) {
+inline void start_batch(EcmaMatcher& matcher, const Text& text, size_t begin, size_t end) {
   if (!all_valid_utf8(text, begin, end)) ortx::fail("text is not valid UTF-8; convert it first");
+  matcher.start_batch();
 }
 
 // As for_each_piece, but calls body(matcher, begin, end).

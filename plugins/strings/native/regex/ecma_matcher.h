@@ -16,8 +16,11 @@ class EcmaMatcher {
 
   size_t group_count() const { return regex_.group_count(); }
 
+  // The strings of a batch share one work limit.
+  void start_batch() { matcher_.reset_unchecked(""); }
+
   bool matches_whole(std::string_view text) {
-    matcher_.reset_unchecked(text);
+    matcher_.continue_unchecked(text);
     return matcher_.matches_whole();
   }
 
@@ -25,7 +28,7 @@ class EcmaMatcher {
   // Calls visit() after filling in groups 0 to count - 1, until it returns false.
   template <typename Visit>
   void for_each_match(std::string_view text, Range* groups, size_t count, const Visit& visit) {
-    matcher_.reset_unchecked(text);
+    matcher_.continue_unchecked(text);
     for (bool found = matcher_.find(0); found; found = find_after(text, groups[0])) {
       for (size_t i = 0; i < count; ++i) {
         groups[i] = matcher_.has_group(i) ? Range{matcher_.begin(i), matcher_.end(i)} : Range{};

@@ -1,6 +1,7 @@
 // StringRegexSplitWithOffsets and StringECMARegexSplitWithOffsets.
 #include <numeric>
 #include <optional>
+#include <type_traits>
 #include <vector>
 
 #include "batches.h"
@@ -105,6 +106,7 @@ void split(const ortx::Context& context, const Text& text, const Patterns& delim
   TokensByPiece found(text.size() / grain_for(text) + 1);
   const auto find_tokens = [&](auto& matcher, size_t begin, size_t end) {
     auto keep_matcher = keeps.borrow(keep);
+    if constexpr (std::is_same_v<Patterns, EcmaPatterns>) keep_matcher->start_batch();
     Keeper keeper(*keep_matcher, !keep.empty());
     std::vector<Range> tokens;
     tokens.reserve(bytes_of(text, begin, end).size() / 4);

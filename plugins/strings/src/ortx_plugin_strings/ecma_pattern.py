@@ -42,6 +42,7 @@ class EcmaPattern:
 
     def matches(self, text: str, work: WorkLimit) -> Iterator[Spans]:
         _check_utf8(text, "text")
+        work.start_string(len(text))
         subject, start, after_empty = text.translate(TURKISH_STAND_INS), 0, False
         try:
             while True:

@@ -31,6 +31,7 @@ class Re2Pattern:
 
     def matches(self, text: bytes, work: WorkLimit) -> Iterator[Spans]:
         """The matches of RE2's GlobalReplace, where no empty one directly follows another match."""
+        work.start_string(len(text))
         start, last_end = 0, -1
         while start <= len(text) and (spans := self.search(text, start, work)):
             if spans[0][1] == last_end:

@@ -32,12 +32,13 @@ class StringRegexExtract:
         self.group = group
 
     def __call__(self, text: Tensor[str], pattern: Scalar[str]) -> Extracted:
-        compiled, work = Re2Pattern(pattern, "pattern"), WorkLimit(text)
+        compiled, work = Re2Pattern(pattern, "pattern"), WorkLimit()
         group = min(1, compiled.groups) if self.group is None else self.group
         if not 0 <= group <= compiled.groups:
             raise ValueError(f"group is {group}, but pattern has the groups 0 to {compiled.groups}")
 
         def extract(item: bytes) -> str | None:
+            work.start_string(len(item))
             spans = compiled.search(item, 0, work)
             return (
                 from_bytes(item[slice(*spans[group])]) if spans and spans[group][0] >= 0 else None

@@ -81,7 +81,7 @@ class StringRegexReplace:
         self, text: Tensor[str], pattern: Scalar[str], rewrite: Scalar[str]
     ) -> Tensor[str]:
         _check_not_empty(pattern)
-        compiled, work = Re2Pattern(pattern, "pattern"), WorkLimit(text)
+        compiled, work = Re2Pattern(pattern, "pattern"), WorkLimit()
         parts = list(_read_re2_rewrite(to_bytes(rewrite), compiled.groups))
         count = None if self.global_replace else 1
         results = (
@@ -120,7 +120,7 @@ class StringECMARegexReplace:
         from .ecma_pattern import EcmaPattern
 
         _check_not_empty(pattern)
-        compiled, work = EcmaPattern(pattern, "pattern", self.ignore_case), WorkLimit(text)
+        compiled, work = EcmaPattern(pattern, "pattern", self.ignore_case), WorkLimit()
         parts = list(_read_ecma_rewrite(rewrite, compiled.groups))
         count = None if self.global_replace else 1
         results = (

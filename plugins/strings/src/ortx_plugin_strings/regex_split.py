@@ -88,12 +88,13 @@ class StringRegexSplitWithOffsets:
     def __call__(
         self, text: Tensor[str], delimiter: Scalar[str], keep: Tensor[str]
     ) -> RaggedTokens:
-        keep_pattern, work = _read_keep(keep), WorkLimit(text)
+        keep_pattern, work = _read_keep(keep), WorkLimit()
         splitter, keeper = Re2Pattern(delimiter, "delimiter"), Re2Pattern(keep_pattern, "keep")
         if splitter.matches_all_of(b""):
             raise ValueError(_EMPTY_MATCH)
 
         def delimiters(item: bytes) -> Iterator[_Delimiter]:
+            work.start_string(len(item))
             done = 0
             while spans := splitter.search(memoryview(item)[done:], 0, work):
                 if spans[0][0] == spans[0][1]:
@@ -127,7 +128,7 @@ class StringECMARegexSplitWithOffsets:
     ) -> RaggedTokens:
         from .ecma_pattern import EcmaPattern
 
-        keep_pattern, work = _read_keep(keep), WorkLimit(text)
+        keep_pattern, work = _read_keep(keep), WorkLimit()
         splitter = EcmaPattern(delimiter, "delimiter", self.ignore_case)
         keeper = EcmaPattern(keep_pattern, "keep", self.ignore_case)
 

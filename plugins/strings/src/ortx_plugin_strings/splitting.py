@@ -39,11 +39,12 @@ def string_split(
     if text.ndim != 1:
         raise ValueError(f"text has shape {list(text.shape)}; Reshape it to a vector first")
 
+    delimiter = re.compile(f"[{re.escape(delimiters)}]") if delimiters else None
+
     def split(item: str) -> list[str]:
-        if not item or not delimiters:
+        if not item or not delimiter:
             return list(item)
-        tokens = re.split(f"[{re.escape(delimiters)}]", item)
-        return [token for token in tokens if token or not skip_empty]
+        return [token for token in delimiter.split(item) if token or not skip_empty]
 
     rows = [split(item) for item in text]
     values = string_tensor(token for row in rows for token in row)
