@@ -12,11 +12,11 @@ from .sessions import session
 _FATAL_ONLY = 4
 _REWORDINGS = {
     r"\[ONNXRuntimeError\] : \d+ : \w+ : ": "",
-    r"Load model from .*? failed: ?": "",
+    r"Load model from .*? failed: ?|Exception during initialization: ": "",
     r"Non-zero status code returned while running (\S+) node.*?Status Message: (\1: )?": r"\1: ",
     # The place in ONNX Runtime's source, and the C++ signature that may follow it.
     r"/\S+\.(cc|h):\d+ (.*?::.*?\)( const)?( \[with .*?\])? )?": "",
-    r"(Protobuf parsing failed|No graph was found in the protobuf)\.": "it is not an ONNX model, or is cut short.",
+    r"(Protobuf parsing failed|No graph was found).*": "it is not an ONNX model, or is cut short.",
     r"\b(plugins|libraries)=\[\.\.\.\]": r"--\1",
 }
 

@@ -81,8 +81,9 @@ def _named_layout(top: Sequence[str], fields: Sequence[Field]) -> Layout | None:
         names = _split(line)[1]
         found = [[find_column(column, names) for column in field.columns] for field in fields]
         places = [[place for place in row if place is not None] for row in found]
-        # Below a line as wide as this one, a name may well be a value that is spelt like it.
-        if places == found and all(_width(_split(x)[1]) < max(len(names), 2) for x in top[:index]):
+        # Right below a line as wide as this one, a name may well be a value that is spelt like it.
+        above = [_width(_split(title)[1]) for title in top[:index]]
+        if places == found and (max(above, default=0) < len(names) or above[-1:] == [0]):
             return _layout(line, index + 1, places)
     return None
 
@@ -95,12 +96,12 @@ def _vector_layout(top: Sequence[str], fields: Sequence[Field]) -> Layout:
     port = fields[0].port
     is_vector = len(fields) == 1 and not fields[0].chosen and not port.is_text
     fits = (port.size(1) or len(cells)) == len(cells) and (len(port.shape) != 1 or len(cells) == 1)
-    if not (is_vector and fits and cells and all(map(str.strip, cells))):
+    seen = f"the first line has {cells[:20]}. Choose with --column"
+    if not is_vector:
         wanted = [column for field in fields for column in field.columns]
-        raise OrtxError(
-            f"no header has {wanted}; the first line has {cells[:20]}. Choose with --column, "
-            "or read whole lines with --format text."
-        )
+        raise OrtxError(f"no header has {wanted}; {seen}, or read whole lines with --format text.")
+    if not (fits and cells and all(map(str.strip, cells))):
+        raise OrtxError(f"'{port.name}' has the shape {list(port.shape)}, but {seen}.")
     if len(cells) > 1 and cells == [str(number) for number in range(len(cells))]:
         raise LineError(index + 1, "this may be a header or a row; give the columns names.")
     is_header = not any(

@@ -32,7 +32,7 @@ class Port(NamedTuple):
 
     @property
     def is_text(self) -> bool:
-        return self.dtype == np.dtype(object)
+        return self.dtype is not None and self.dtype.kind == "O"
 
     def size(self, axis: int) -> int | None:
         """The size of an axis, if the model fixes it."""
@@ -41,7 +41,9 @@ class Port(NamedTuple):
 
     def tensor(self, value: Any) -> Array:
         """One row's value, from text, JSON or an array. Raises ValueError."""
-        if isinstance(value, str) and not self.is_text and value.lstrip().startswith("["):
+        if isinstance(value, str) and self.is_text:
+            return self._fit(np.array(self._element(value), object))
+        if isinstance(value, str) and value.lstrip().startswith("["):
             value = _parse_list(value)
         if isinstance(value, np.ndarray | np.generic) and value.dtype == self.dtype:
             array = np.asarray(value)
@@ -67,7 +69,7 @@ class Port(NamedTuple):
         else:
             convert, wanted = float, "a number like 1234.5, or a list like [1, 2]"
         try:
-            element = convert(value)
+            element: Any = convert(value)
         except (ValueError, TypeError, KeyError, ArithmeticError):
             shown = "null" if value is None else reprlib.repr(value)
             raise ValueError(f"{shown} is not {wanted}") from None
@@ -79,7 +81,7 @@ class Port(NamedTuple):
     def _fit(self, array: Array) -> Array:
         """A row is the whole input, or the input without its first axis."""
         rank = len(self.shape)
-        if not rank:
+        if not rank or (rank, array.ndim) == (1, 0):
             return array
         fitted = array.reshape((1,) * (rank - 1)) if array.ndim == 0 else array
         axes = range(rank - fitted.ndim, rank)

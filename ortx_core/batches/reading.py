@@ -1,6 +1,5 @@
 """Streams rows from the command line, a file or standard input."""
 
-import codecs
 import os
 import sys
 import warnings
@@ -51,7 +50,7 @@ class Source:
             if Path(value).suffix.lower() in _FORMATS and os.path.isfile(value):
                 raise OrtxError(f"{value} is a file; read its rows with -i {value}.")
         try:
-            codecs.lookup(encoding)
+            "".encode(encoding)
         except LookupError:
             raise OrtxError(f"There is no encoding '{encoding}'; try cp1252 or utf-16.") from None
 

@@ -128,7 +128,7 @@ class RowRunner:
         for port in self._inputs:
             constant = self._constants.get(port.name)
             values = [row.values[port.name] if constant is None else constant for row in filled]
-            feeds[port.name] = values[0] if _is_whole(port, values[0]) else np.stack(values)
+            feeds[port.name] = values[0] if _is_whole(port, values[0]) else _stack(values)
         outputs = self._session.run(self._fetched, feeds)
         return Run(dict(zip(self._fetched, map(_as_array, outputs), strict=True)), size)
 
@@ -136,6 +136,11 @@ class RowRunner:
 def _is_whole(port: Port, value: Array) -> bool:
     """Whether a row fills the whole input, which then has no axis for rows."""
     return 0 < value.ndim == len(port.shape)
+
+
+def _stack(values: Sequence[Array]) -> Array:
+    # Several times faster than np.stack on small rows.
+    return np.concatenate([value[None] for value in values])
 
 
 def _is_stacked(port: Port, run: Run) -> bool:

@@ -20,6 +20,7 @@ def add_commands(commands: Commands) -> None:
         'ortx run reranker.onnx --set text="Where is Bern?" < passages.txt',
         'ortx run classifier.onnx "[5.1, 3.5, 1.4, 0.2]"',
     )
+    parser.usage = "%(prog)s MODEL [VALUE ... | -i FILE] [-o FILE] [options]"
     add_session_options(parser)
     values = parser.add_argument(
         "values", nargs="+", default=[], metavar="VALUE", help="rows, in place of a file"
@@ -79,7 +80,9 @@ def _run(arguments: argparse.Namespace) -> None:
     from ..batches.writing import write_results
     from ..quiet_sessions import open_quietly
 
-    path, output = (None if p == Path("-") else p for p in (arguments.input, arguments.output))
+    path = None if str(arguments.input) == "-" else arguments.input
+    # Redirected, /dev/stdout is a link to a file that is not ours to replace.
+    output = None if str(arguments.output) in ("-", "/dev/stdout") else arguments.output
     if output and output.is_file():
         _protect_inputs(output, arguments.model, path or Path("/dev/stdin"))
     source = Source(
