@@ -51,6 +51,10 @@ size_t count_continuations(uint64_t word) {
 
 }  // namespace
 
+void require_utf8(const char* name, std::string_view text) {
+  if (!is_valid_utf8(text)) ortx::fail(name, " is not valid UTF-8; convert it first");
+}
+
 bool all_valid_utf8(const Text& text, size_t begin, size_t end) {
   const std::string_view bytes = bytes_of(text, begin, end);
   if (is_ascii(bytes)) return true;

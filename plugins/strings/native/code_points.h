@@ -1,4 +1,4 @@
-// Counting the code points of input strings. A byte that is not UTF-8 counts as one.
+// Checking and counting code points. A byte that is not UTF-8 counts as one.
 #pragma once
 
 #include <cstddef>
@@ -7,6 +7,9 @@
 #include "pieces.h"
 
 namespace strings {
+
+// `name` is the input or attribute that holds `text`.
+void require_utf8(const char* name, std::string_view text);
 
 // Whether each of the elements from `begin` to `end` is valid UTF-8.
 bool all_valid_utf8(const Text& text, size_t begin, size_t end);

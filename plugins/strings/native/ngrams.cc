@@ -1,6 +1,7 @@
 // StringNGrams.
 #include <algorithm>
 
+#include "code_points.h"
 #include "operators.h"
 #include "pieces.h"
 #include "text_buffer.h"
@@ -62,6 +63,9 @@ void kernels::StringNGrams(ortx::Context& context, Text tokens, ortx::Tensor<int
                            bool preserve_short_sequences, ortx::Output<ortx::String> ngrams,
                            ortx::Output<int64_t> ngram_splits) {
   check_widths(ngram_widths);
+  require_utf8("separator", separator);
+  require_utf8("left_pad", left_pad);
+  require_utf8("right_pad", right_pad);
   require_vector("tokens", tokens);
   check_row_splits(row_splits, tokens.dim(0));
   const Layout layout{ngram_widths, pad_width, preserve_short_sequences};

@@ -37,6 +37,7 @@ std::string_view excerpt(std::string_view text) {
 }  // namespace
 
 Entries read_entries(std::string_view table) {
+  require_utf8("map", table);
   constexpr std::string_view kByteOrderMark = "\uFEFF";
   if (table.substr(0, kByteOrderMark.size()) == kByteOrderMark) {
     table.remove_prefix(kByteOrderMark.size());

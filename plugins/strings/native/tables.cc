@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "code_points.h"
 #include "copy_views.h"
 #include "key_index.h"
 #include "operators.h"
@@ -86,6 +87,7 @@ void kernels::StringToVector::operator()(ortx::Context& context, Text text,
 
 struct kernels::VectorToString::State {
   State(std::string_view map, std::string_view unk) : table(map), unknown(unk) {
+    require_utf8("unk", unk);
     // After the last vector's string, which is where the index points for unknown vectors.
     entries.keys.push_back(unknown);
     longest_string = longest(entries.keys);

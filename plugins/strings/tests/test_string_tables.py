@@ -32,6 +32,11 @@ def test_wrong_field_counts(table, backend):
     refuses(backend, "line 2 of map", StringMapping, ["a"], map=table)
 
 
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-16"])
+def test_tables_in_other_encodings(encoding, backend):
+    refuses(backend, "map is not valid UTF-8", StringMapping, ["a"], map="a\té".encode(encoding))
+
+
 def test_mapping_refuses_a_huge_output(backend):
     refuses(backend, "limit", StringMapping, ["a"] * 10**4, map="a\t" + "x" * 10**6)
 

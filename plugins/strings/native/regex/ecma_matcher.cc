@@ -3,13 +3,14 @@
 #include <ortx/error.h>
 #include <ortx/utf8.h>
 
+#include "code_points.h"
 #include "ecma_syntax.h"
 
 namespace strings {
 namespace {
 
 ortx::regex::Regex compile(std::string_view pattern, const char* name, bool ignore_case) {
-  if (!ortx::utf8::is_valid(pattern)) ortx::fail(name, " is not valid UTF-8; convert it first");
+  require_utf8(name, pattern);
   ortx::regex::Options options;
   options.ignore_case = ignore_case;
   try {

@@ -8,9 +8,8 @@ import regex
 
 from .ecma_syntax import TURKISH_STAND_INS, translate
 from .re2_pattern import Spans
+from .string_tensors import require_utf8
 from .work_limit import EXCEEDED, WorkLimit
-
-_INVALID_BYTE = regex.compile("[\udc80-\udcff]")
 
 
 @functools.lru_cache(maxsize=64)
@@ -19,14 +18,9 @@ def _compile(pattern: str, ignore_case: bool) -> "regex.Pattern[str]":
     return regex.compile(translate(pattern), flags, cache_pattern=False)
 
 
-def _check_utf8(text: str, name: str) -> None:
-    if _INVALID_BYTE.search(text):
-        raise ValueError(f"{name} is not valid UTF-8; convert it first")
-
-
 class EcmaPattern:
     def __init__(self, pattern: str, name: str, ignore_case: bool) -> None:
-        _check_utf8(pattern, name)
+        require_utf8(**{name: pattern})
         try:
             self._compiled = _compile(pattern, ignore_case)
         except (ValueError, regex.error) as error:
@@ -41,7 +35,7 @@ class EcmaPattern:
             raise ValueError(EXCEEDED) from None
 
     def matches(self, text: str, work: WorkLimit) -> Iterator[Spans]:
-        _check_utf8(text, "text")
+        require_utf8(text=text)
         work.start_string(len(text))
         subject, start, after_empty = text.translate(TURKISH_STAND_INS), 0, False
         try:

@@ -8,7 +8,7 @@ import numpy as np
 from ortx_core import Tensor, check_output_size, dims, like
 
 from .declaration import plugin
-from .string_tensors import string_tensor
+from .string_tensors import require_utf8, string_tensor
 
 _MAX_WIDTH = 1024
 
@@ -45,6 +45,7 @@ def string_ngrams(
         0 < width <= _MAX_WIDTH for width in ngram_widths
     ):
         raise ValueError(f"ngram_widths must hold 1 to {_MAX_WIDTH} widths from 1 to {_MAX_WIDTH}")
+    require_utf8(separator=separator, left_pad=left_pad, right_pad=right_pad)
     if tokens.ndim != 1:
         raise ValueError(f"tokens has shape {list(tokens.shape)}; Reshape it to a vector first")
     splits = row_splits.ravel().tolist()

@@ -17,6 +17,14 @@ def from_bytes(data: bytes) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
+def require_utf8(**texts: str) -> None:
+    for name, text in texts.items():
+        try:
+            text.encode()
+        except UnicodeEncodeError:
+            raise ValueError(f"{name} is not valid UTF-8; convert it first") from None
+
+
 def check_text_size(size: int) -> None:
     if size > max_output_bytes():
         raise ValueError(

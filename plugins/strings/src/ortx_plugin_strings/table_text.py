@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from .string_tensors import require_utf8
+
 
 def read_entries(table: str) -> Iterator[tuple[str, str]]:
+    require_utf8(map=table)
     for number, line in enumerate(table.removeprefix("\ufeff").split("\n"), start=1):
         line = line.removesuffix("\r")
         if not line.strip(" ") or not line.strip("\t"):

@@ -5,7 +5,7 @@ import numpy as np
 from ortx_core import Tensor, dims, like
 
 from .declaration import NUL_DIFFERENCE, plugin
-from .string_tensors import int64_tensor, string_tensor
+from .string_tensors import int64_tensor, require_utf8, string_tensor
 from .table_text import read_entries, read_vector, read_vector_entries
 
 _BOM_DIFFERENCE = "A byte order mark at the start of map is skipped; it used to join the first key."
@@ -71,6 +71,7 @@ class VectorToString:
         entries = read_vector_entries(map)
         self.strings = {vector: key for key, vector in entries}
         self.width = len(entries[0][1])
+        require_utf8(unk=unk)
         self.unknown = unk
 
     def __call__(self, vectors: Tensor[np.int64]) -> Tensor[str]:
