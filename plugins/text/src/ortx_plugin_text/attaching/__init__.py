@@ -1,0 +1,1 @@
+"""Joins a tokenizer and a model into one model that takes text."""
