@@ -65,7 +65,7 @@ def _providers(used: Iterable[tuple[str, str]], choices: Sequence[Choice]) -> li
 
 def _write(folder: Path, choices: Sequence[Choice]) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise OrtxError(f"{folder} exists and is not empty; remove it, or name a new folder.")
+        raise OrtxError(f"{folder} is a file, or is not empty; remove it, or name a new folder.")
     with staged(folder.resolve()) as bundle:
         bundle.mkdir()
         for source in (STUB_PATH, HOST_PATH, _NATIVE / "bundle" / "ortx.h"):

@@ -4,10 +4,10 @@ import functools
 from typing import NamedTuple
 
 import importlib_metadata
-import pluggy
 
-from . import hooks
 from .plugin import Plugin
+
+GROUP = "ortx"
 
 
 class Installed(NamedTuple):
@@ -26,7 +26,7 @@ class Installed(NamedTuple):
 def _entry_points() -> dict[str, tuple[importlib_metadata.EntryPoint, ...]]:
     # pluggy's own loader would skip a duplicate name silently, and stop at the first bad import.
     by_name: dict[str, tuple[importlib_metadata.EntryPoint, ...]] = {}
-    for entry in importlib_metadata.entry_points(group=hooks.PROJECT):
+    for entry in importlib_metadata.entry_points(group=GROUP):
         by_name[entry.name] = (*by_name.get(entry.name, ()), entry)
     return by_name
 
@@ -56,13 +56,3 @@ def load(name: str) -> Installed:
 
 def load_all() -> list[Installed]:
     return [load(name) for name in installed_names()]
-
-
-def plugin_manager() -> pluggy.PluginManager:
-    """Every working plugin, for calling hooks."""
-    manager = pluggy.PluginManager(hooks.PROJECT)
-    manager.add_hookspecs(hooks)
-    for installed in load_all():
-        if installed.plugin and not manager.is_registered(installed.plugin):
-            manager.register(installed.plugin, installed.name)
-    return manager

@@ -10,8 +10,12 @@ from pathlib import Path
 @contextmanager
 def staged(destination: Path) -> Iterator[Path]:
     """A path to create a file or folder at. If the block succeeds, it becomes `destination`."""
-    destination.parent.mkdir(parents=True, exist_ok=True)
-    stage = Path(tempfile.mkdtemp(prefix=".ortx-", dir=destination.parent))
+    try:
+        if not destination.parent.exists():
+            destination.parent.mkdir(parents=True, exist_ok=True)
+        stage = Path(tempfile.mkdtemp(prefix=".ortx-", dir=destination.parent))
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(destination)) from None
     try:
         yield stage / destination.name
         (stage / destination.name).replace(destination)

@@ -1,19 +1,33 @@
-"""What the core asks of installed plugins, through pluggy. `Plugin` answers."""
-
-from typing import TYPE_CHECKING, TypeAlias
+"""Calls on installed plugins through pluggy. `build()` does not import this, which is slow."""
 
 import pluggy
 
-if TYPE_CHECKING:
-    import argparse
+from . import discovery
+from .commands import Commands
+from .plugin import Plugin
 
-Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
-
-PROJECT = "ortx"  # Also the entry-point group.
-hookspec = pluggy.HookspecMarker(PROJECT)
-hookimpl = pluggy.HookimplMarker(PROJECT)
+hookspec = pluggy.HookspecMarker(discovery.GROUP)
+hookimpl = pluggy.HookimplMarker(discovery.GROUP)
 
 
-@hookspec
-def ortx_add_commands(commands: Commands) -> None:
-    """Add subcommands to `ortx`."""
+class Hooks:
+    """The hooks, and how a `Plugin` answers them."""
+
+    def __init__(self, plugin: Plugin) -> None:
+        self._plugin = plugin
+
+    @hookspec
+    @hookimpl
+    def ortx_add_commands(self, commands: Commands) -> None:
+        for add in self._plugin.command_adders:
+            add(commands)
+
+
+def plugin_manager() -> pluggy.PluginManager:
+    """With every working plugin registered."""
+    manager = pluggy.PluginManager(discovery.GROUP)
+    manager.add_hookspecs(Hooks)
+    for plugin, name in {each.plugin: each.name for each in discovery.load_all()}.items():
+        if plugin:
+            manager.register(Hooks(plugin), name)
+    return manager

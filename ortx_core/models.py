@@ -1,5 +1,6 @@
 """Looks inside ONNX models. Import this late: onnx is slow to import."""
 
+import contextlib
 import os
 from collections.abc import Iterator
 
@@ -7,20 +8,23 @@ import onnx
 from google.protobuf.message import DecodeError
 
 from .errors import OrtxError
+from .sessions import path_or_bytes
 
 Model = str | os.PathLike[str] | bytes | onnx.ModelProto
 
 
 def load_graph(model: Model) -> onnx.ModelProto:
     """A copy of the model, without the weights that are in other files."""
-    try:
-        if isinstance(model, str | os.PathLike):
-            return onnx.load(model, format="protobuf", load_external_data=False)
-        serialized = model.SerializeToString() if isinstance(model, onnx.ModelProto) else model
-        return onnx.load_from_string(serialized)
-    except DecodeError:
-        what = os.fspath(model) if isinstance(model, str | os.PathLike) else "The given data"
-        raise OrtxError(f"{what} is not an ONNX model, or is cut short.") from None
+    source = path_or_bytes(model)
+    with contextlib.suppress(DecodeError):
+        if isinstance(source, str):
+            loaded = onnx.load(source, format="protobuf", load_external_data=False)
+        else:
+            loaded = onnx.load_from_string(source)
+        if loaded.HasField("graph"):
+            return loaded
+    what = source if isinstance(source, str) else "The data"
+    raise OrtxError(f"{what} is not an ONNX model, or is cut short.")
 
 
 def bodies(model: onnx.ModelProto) -> Iterator[onnx.GraphProto | onnx.FunctionProto]:

@@ -4,14 +4,18 @@ import os
 import re
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 from .declaring import Declaration, Function, blame, function_name, mark, pascal_case, split_op_type
 from .errors import DeclarationError
-from .hooks import Commands, hookimpl
 from .schema import DEFAULT_DOMAIN, ONNX_DOMAINS, Operator
 from .signatures import ShapeRules, read_signature
 from .system import library_file_name
+
+if TYPE_CHECKING:
+    from .commands import Commands
+
+CommandAdder: TypeAlias = "Callable[[Commands], None]"
 
 
 class Plugin:
@@ -34,7 +38,7 @@ class Plugin:
         self.operators: tuple[Operator, ...] = ()
         self._library = None if library is None else os.path.abspath(library)
         self._module: str = sys._getframe(1).f_globals.get("__name__", "")
-        self._command_adders: list[Callable[[Commands], None]] = []
+        self.command_adders: list[CommandAdder] = []
 
     def __repr__(self) -> str:
         return f"Plugin({self.name!r})"
@@ -91,18 +95,13 @@ class Plugin:
 
         return declare if function is None else declare(function)
 
-    def commands(self, add: Callable[[Commands], None]) -> Callable[[Commands], None]:
+    def commands(self, add: CommandAdder) -> CommandAdder:
         """Declare a function that adds subcommands to `ortx`, given argparse's subparsers.
 
         Each sets `run`, a function of the parsed arguments, with `set_defaults`.
         """
-        self._command_adders.append(add)
+        self.command_adders.append(add)
         return add
-
-    @hookimpl
-    def ortx_add_commands(self, commands: Commands) -> None:
-        for add in self._command_adders:
-            add(commands)
 
     @property
     def native_operators(self) -> tuple[Operator, ...]:

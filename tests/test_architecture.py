@@ -66,7 +66,7 @@ def test_the_core_imports_no_plugin():
 @pytest.mark.parametrize("name", PLUGINS)
 def test_a_plugin_uses_only_what_outsiders_have(name):
     public = {f"ortx_core:{public}" for public in ortx_core.__all__}
-    for_authors = re.compile(r"ortx_core(\.(testing|commands)(:|$)|:testing$|$)")
+    for_authors = re.compile(r"ortx_core(\.(testing|commands|models|model_files)(:|$)|:testing$|$)")
     for used in imports(ROOT / "plugins" / name / "src"):
         if used.startswith("ortx_core"):
             assert used in public or for_authors.match(used)

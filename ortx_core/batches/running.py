@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..commands import plain_message
 from ..errors import OrtxError
-from ..quiet_sessions import plain_message
 from .ports import Array, Port
 from .reading import Row
 from .splitting import MASK, SPLITS, ragged_rows, stacked_rows

@@ -3,9 +3,8 @@
 import argparse
 from pathlib import Path
 
+from ..commands import Commands, add_command
 from ..errors import OrtxError
-from ..hooks import Commands
-from .parsers import add_command
 
 
 def add_commands(commands: Commands) -> None:

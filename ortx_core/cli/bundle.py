@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from ..bundling import write_bundle
-from ..hooks import Commands
-from .parsers import add_command
+from ..commands import Commands, add_command
+from .session_options import plugin_names
 
 
 def add_commands(commands: Commands) -> None:
@@ -24,8 +24,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def _bundle(arguments: argparse.Namespace) -> None:
-    names = arguments.plugins and [name for word in arguments.plugins for name in word.split(",")]
-    choices = write_bundle(arguments.folder, names, arguments.model)
+    choices = write_bundle(arguments.folder, plugin_names(arguments), arguments.model)
     bundled = ", ".join(choice.offer.name for choice in choices) or "no plugin"
     print(f"Bundled {bundled}. Register {arguments.folder / 'libortx.so'} with ONNX Runtime.")
     if left_out := sorted({operator.name for choice in choices for operator in choice.python}):

@@ -5,11 +5,10 @@ import json
 import textwrap
 from typing import Any, NamedTuple
 
+from ..commands import Commands, add_command, plain_message
 from ..errors import OrtxError
-from ..hooks import Commands
 from ..inventory import operator_reports
 from ..suggestions import explain_missing_operator
-from .parsers import add_command
 from .session_options import add_session_options, session_keywords
 from .tables import print_table
 
@@ -65,8 +64,6 @@ def _check(arguments: argparse.Namespace) -> None:
 def _findings(
     used: list[tuple[str, str]], plugins: list[str] | None, rest_is_adopted: bool
 ) -> list[Finding]:
-    from ..quiet_sessions import plain_message
-
     reports = [r for r in operator_reports() if plugins is None or r.plugin in plugins]
     findings = []
     for domain, name in used:

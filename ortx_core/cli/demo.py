@@ -2,10 +2,9 @@
 
 import argparse
 
-from ..hooks import Commands
+from ..commands import Commands, add_command
 from ..inventory import operator_reports
 from ..selection import select
-from .parsers import add_command
 from .tables import print_table
 
 

@@ -5,13 +5,12 @@ import json
 import textwrap
 from typing import Any
 
+from ..commands import Commands, add_command
 from ..describing import documentation, shape_rules, signature_text
 from ..errors import OrtxError
-from ..hooks import Commands
 from ..inventory import OperatorReport, PluginReport, operator_reports, plugin_reports
 from ..schema import DEFAULT_DOMAIN
 from ..suggestions import explain_missing_operator
-from .parsers import add_command
 from .tables import print_table
 
 _NOTHING_INSTALLED = "No plugin is installed. Install one, such as ortx-plugin-strings."

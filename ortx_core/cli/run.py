@@ -3,8 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ..hooks import Commands
-from .parsers import add_command
+from ..commands import Commands, add_command
 from .session_options import add_session_options, session_keywords
 
 

@@ -14,6 +14,10 @@ def add_session_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def plugin_names(arguments: argparse.Namespace) -> list[str] | None:
+    """Those after --plugins, with spaces or commas between them."""
+    return [name for word in arguments.plugins or () for name in word.split(",")] or None
+
+
 def session_keywords(arguments: argparse.Namespace) -> dict[str, Any]:
-    names = arguments.plugins and [name for word in arguments.plugins for name in word.split(",")]
-    return {"plugins": names, "libraries": arguments.libraries}
+    return {"plugins": plugin_names(arguments), "libraries": arguments.libraries}

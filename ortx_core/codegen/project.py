@@ -5,9 +5,9 @@ from pathlib import Path
 
 from importlib_metadata import EntryPoint
 
+from ..discovery import GROUP
 from ..errors import OrtxError
 from ..files import staged
-from ..hooks import PROJECT
 from ..plugin import Plugin
 from .header import generate_header
 
@@ -29,12 +29,12 @@ def read_plugin(project: Path) -> Plugin:
         table = tomllib.loads(settings.read_text("utf-8-sig"))
     except tomllib.TOMLDecodeError as error:
         raise OrtxError(f"{settings}: {error}.") from None
-    entries = table.get("project", {}).get("entry-points", {}).get(PROJECT, {})
+    entries = table.get("project", {}).get("entry-points", {}).get(GROUP, {})
     if len(entries) != 1:
-        raise OrtxError(f"{settings} must have one entry in [project.entry-points.{PROJECT}].")
+        raise OrtxError(f"{settings} must have one entry in [project.entry-points.{GROUP}].")
     ((name, value),) = entries.items()
     sys.path[:0] = [str((project / "src").resolve()), str(project.resolve())]
-    plugin = EntryPoint(name, value, PROJECT).load()
+    plugin = EntryPoint(name, value, GROUP).load()
     if not isinstance(plugin, Plugin):
         raise OrtxError(f"{value} is no ortx_core.Plugin; mend the entry point in {settings}.")
     return plugin

@@ -6,6 +6,10 @@
 #include "ortx/error.h"
 #include "output_limit.h"
 
+#ifdef ORTX_THREAD_SANITIZER
+#include <sanitizer/tsan_interface.h>
+#endif
+
 using namespace ortx;
 using namespace ortx::host;
 using namespace ortx::host::ort;
@@ -106,7 +110,25 @@ void ortxp_call::set_opaque(size_t index, const ortxp_tensor* fields) {
 
 void ortxp_call::parallel_for(void (*task)(void*, size_t), size_t count, void* data) const {
   if (!context_) fail("the kernel called parallel_for outside compute");
+#ifdef ORTX_THREAD_SANITIZER
+  // The pool is not instrumented, so state its order: each task comes after the caller's work and
+  // before its return. Tasks stay unordered among themselves.
+  struct Job {
+    void (*task)(void*, size_t);
+    void* data;
+  } job{task, data};
+  const auto ordered = [](void* started, size_t index) {
+    __tsan_acquire(started);
+    Job& job = *static_cast<Job*>(started);
+    job.task(job.data, index);
+    __tsan_release(&job.data);
+  };
+  __tsan_release(&job);
+  node_.api.check(node_.api.KernelContext_ParallelFor(context_, ordered, count, 0, &job));
+  __tsan_acquire(&job.data);
+#else
   node_.api.check(node_.api.KernelContext_ParallelFor(context_, task, count, 0, data));
+#endif
 }
 
 void ortxp_call::record_error(const char* message) noexcept {
