@@ -158,7 +158,7 @@ void kernels::Detokenizer::operator()(ortx::Context& context, ortx::Tensor<int64
     shape = {static_cast<int64_t>(splits->rows())};
   }
   const ortx::StringWriter texts = result.allocate(shape);
-  if (width == 0) return;
+  if (input_ids.size() == 0) return;
 
   constexpr size_t kIdsPerPiece = 2048;
   const size_t rows = splits ? splits->rows() : input_ids.size() / width;
