@@ -1,26 +1,13 @@
 """The text plugin's tables, from how tokenizers treats every character."""
 
 import collections
+import struct
 from typing import Any
 
-import regex
 from tokenizers import Regex, normalizers, pre_tokenizers
 
 from . import probing
 from .cpp_source import CHARACTERS, accessor, mapping_runs, runs, source_file
-
-# In the order of the enum GraphemeClass, after kOther. Later entries win.
-GRAPHEME_CLASSES = (
-    r"[\r\n\p{GCB=Control}]",
-    r"\p{GCB=Prepend}",
-    r"\p{GCB=Regional_Indicator}",
-    r"\p{Extended_Pictographic}",
-    r"\p{InCB=Consonant}",
-    *(rf"\p{{GCB={name}}}" for name in ("L", "V", "T", "LV", "LVT", "SpacingMark", "ZWJ")),
-    r"\u200C",
-    r"(?![\u200C\u200D])\p{GCB=Extend}",
-    r"\p{InCB=Linker}",
-)
 
 
 def dropped_by(normalizer: Any) -> set[str]:
@@ -78,13 +65,54 @@ def scripts() -> dict[str, int]:
     return numbers
 
 
+def cluster_marker() -> probing.Transform:
+    """A Precompiled normaliser that maps every first byte to "x", but that of U+0301 to "y".
+
+    It gives one letter for a grapheme cluster of under six bytes, else one for each character.
+    """
+    units = [256 << 10] + [0] * 1023  # A double-array trie: the root's children start at 256.
+    for byte in range(1, 256):
+        units[256 + byte] = byte | 1 << 8 | 768 << 10  # Its leaf is at 512 + byte.
+        units[512 + byte] = 1 << 31 | (2 if byte == 0xCC else 0)
+    normalizer = normalizers.Precompiled(struct.pack("<1025I", 4096, *units) + b"x\0y\0")
+    return lambda text: str(normalizer.normalize_str(text))
+
+
 def grapheme_classes() -> dict[str, int]:
-    """From the regex package, since tokenizers shows its clusters only through Precompiled."""
-    return {
-        c: number
-        for number, pattern in enumerate(GRAPHEME_CLASSES, 1)
-        for c in regex.findall(pattern, CHARACTERS)
-    }
+    mark = cluster_marker()
+
+    def where(template: str, *endings: str, size: int = 0) -> set[str]:
+        marked = probing.changes(mark, (template % c for c in CHARACTERS[1:]))
+        results = zip(CHARACTERS[1:], marked.values(), strict=True)
+        return {c for c, marks in results if len(marks) == size or marks.endswith(endings)}
+
+    prepended = where("%sa", size=1)
+
+    def joining(template: str) -> set[str]:
+        """Those with which the template's last character stays in the cluster before it."""
+        return where(template + "\u0301", "y") - prepended
+
+    attached = where("a%s", size=1)
+    before_vowel, before_trail = joining("%s\u1161"), joining("%s\u11a8")
+    syllables = set(map(chr, probing.HANGUL_SYLLABLES))
+    members = (  # In the order of the enum GraphemeClass, after kOther. Later entries win.
+        where("%s\u0301\u0301", size=2) | {"\0"},
+        prepended,
+        matched_by(r"\p{Regional_Indicator}"),
+        joining("%s\u200d©"),
+        joining("%s\u094dक"),
+        before_vowel,
+        before_vowel & before_trail,
+        before_trail - before_vowel,
+        syllables,
+        syllables - before_vowel,
+        attached,
+        "\u200d",
+        attached & joining("©%s\u200d©"),
+        attached & joining("क\u094d%sक") - {"\u200d"},
+        joining("क%sक"),
+    )
+    return {c: number for number, characters in enumerate(members, 1) for c in characters}
 
 
 def source() -> str:

@@ -64,6 +64,15 @@ def test_special_tokens_follow_the_config(file, config, ids):
     assert check(HfJsonTokenizer, ["a", ""], **attributes).input_ids.tolist() == ids
 
 
+def test_character_maps_see_hugging_faces_grapheme_clusters(hub_file):
+    file = hub_file("google-t5/t5-small", "tokenizer.json").read_bytes()
+    # Whatever shares a short cluster with "ª" is dropped when that is mapped to "a".
+    texts = ["".join(f"ª{chr(c)} " for c in range(at, at + 256)) for at in range(0, 0xD800, 256)]
+    expected = Tokenizer.from_buffer(file).encode_batch(texts)
+    ids, mask, _ = run(HfJsonTokenizer, [texts], {"tokenizer_vocab": file}, backend="native")
+    assert unpadded(ids, mask) == [each.ids for each in expected]
+
+
 def test_only_unigram_drops_the_batch_axis_of_one_text():
     assert check(HfJsonTokenizer, ["a"], tokenizer_vocab=UNIGRAM).input_ids.shape == (3,)
     assert check(HfJsonTokenizer, ["a"], tokenizer_vocab=BPE).input_ids.shape == (1, 3)
