@@ -17,6 +17,7 @@ import corpus
 Attributes = dict[str, Any]
 # The lines in one call, and the number of calls.
 SIZES = {"line": (1, 5000), "batch": (256, 50), "document": (20, 500)}
+LIBRARIES = ("ortx", "extensions")
 GPT2 = "openai-community/gpt2"
 
 
@@ -40,6 +41,11 @@ def bert() -> Attributes:
     }
 
 
+def wordpiece() -> Attributes:
+    ids = {token: number for number, token in enumerate(bert()["vocab_file"].split("\n")[:-1])}
+    return {"vocab": json.dumps(ids), "suffix_indicator": "##", "unknown_token": "[UNK]"}
+
+
 def hf_json() -> Attributes:
     config = json.dumps({"tokenizer_class": "GPT2Tokenizer"})
     return {"tokenizer_vocab": hub_text(GPT2, "tokenizer.json"), "tokenizer_config": config}
@@ -60,8 +66,9 @@ def bpe_decoder() -> Attributes:
 
 def trie() -> Attributes:
     tokens, bytes_of = gpt2_tokens()
-    spelled = (bytes(map(bytes_of.__getitem__, token)) for token in tokens)
-    return {"vocab": "\n".join(f"{i} {each!r} {len(each)}" for i, each in enumerate(spelled, 1))}
+    literals = ("".join(f"\\x{bytes_of[c]:02x}" for c in token) for token in tokens)
+    lines = (f"{i} b'{each}' {len(each) // 4}" for i, each in enumerate(literals, 1))
+    return {"vocab": "\n".join(lines)}
 
 
 # Each operator's attributes and outputs.
@@ -70,8 +77,13 @@ ENCODERS: dict[str, tuple[Callable[[], Attributes], list[Any]]] = {
     "RobertaTokenizer": (functools.partial(bpe, "FacebookAI/roberta-base"), [np.int64] * 3),
     "HfJsonTokenizer": (hf_json, [np.int64]),
     "BertTokenizer": (bert, [np.int64] * 3),
+    "WordpieceTokenizer": (wordpiece, [object] + [np.int64] * 3),
     "BasicTokenizer": (dict, [object]),
     "TrieTokenizer": (trie, [np.int64]),
+}
+OTHER_FEEDS: dict[str, dict[str, Any]] = {
+    "WordpieceTokenizer": {"row_splits": np.zeros(0, np.int64)},
+    "BertTokenizerDecoder": {"spans": np.zeros((0, 2), np.int64)},
 }
 DECODERS = {
     "BpeDecoder": ("GPT2Tokenizer", bpe_decoder),
@@ -82,7 +94,8 @@ DECODERS = {
 
 def encoder_model(op_type: str) -> bytes:
     attributes, outputs = ENCODERS[op_type]
-    return one_node_model(op_type, {"text": np.array([""], object)}, outputs, **attributes())
+    feeds = {"text": np.array([""], object), **OTHER_FEEDS.get(op_type, {})}
+    return one_node_model(op_type, feeds, outputs, **attributes())
 
 
 def texts(language: str, size: str) -> tuple[list[dict[str, Any]], int]:
@@ -98,15 +111,24 @@ def texts(language: str, size: str) -> tuple[list[dict[str, Any]], int]:
 
 def encode(op_type: str, language: str, size: str, library: str) -> Trial:
     session = open_session(library, encoder_model(op_type))
-    return stream(functools.partial(session.run, None), *texts(language, size))
+    calls, total = texts(language, size)
+    feeds = [{**each, **OTHER_FEEDS.get(op_type, {})} for each in calls]
+    return stream(functools.partial(session.run, None), feeds, total)
+
+
+def identity(language: str) -> Trial:
+    """What `session.run` costs for one line, whatever the operator."""
+    feeds, total = texts(language, "line")
+    session = open_session("", one_node_model("Identity", feeds[0], [object], domain=""))
+    return stream(functools.partial(session.run, None), feeds, total)
 
 
 def decode(op_type: str, library: str) -> Trial:
     encoder_type, attributes = DECODERS[op_type]
     encoder = open_session(library, encoder_model(encoder_type))
     documents, total = texts("english", "document")
-    spans = {"spans": np.zeros((0, 2), np.int64)} if op_type == "BertTokenizerDecoder" else {}
-    feeds = [{"ids": encoder.run(None, each)[0], **spans} for each in documents]
+    others = OTHER_FEEDS.get(op_type, {})
+    feeds = [{"ids": encoder.run(None, each)[0], **others} for each in documents]
     session = open_session(library, one_node_model(op_type, feeds[0], [object], **attributes()))
     return stream(functools.partial(session.run, None), feeds, total)
 
@@ -120,8 +142,10 @@ suite = Suite("legacy_tokenizers")
 
 
 def add_case(name: str, setup: Callable[..., Trial], *arguments: str) -> None:
-    libraries = ("ortx", "extensions")
-    suite.case(name, {each: functools.partial(setup, *arguments, each) for each in libraries})
+    contenders = {each: functools.partial(setup, *arguments, each) for each in LIBRARIES}
+    if "line" in arguments:
+        contenders["floor"] = functools.partial(identity, arguments[1])
+    suite.case(name, contenders)
 
 
 for op, sizes in {
@@ -129,6 +153,7 @@ for op, sizes in {
     "BertTokenizer": ("line", "document"),  # It takes no batches.
     "RobertaTokenizer": ("document",),
     "HfJsonTokenizer": ("batch",),
+    "WordpieceTokenizer": ("batch",),
     "BasicTokenizer": ("document",),
     "TrieTokenizer": ("batch",),
 }.items():
@@ -140,11 +165,15 @@ for op in DECODERS:
 for op in ("GPT2Tokenizer", "BertTokenizer"):
     add_case(f"{op}/load", load, op)
 
-suite.target(
-    "GPT2Tokenizer and BertTokenizer, 6x onnxruntime-extensions",
-    "^(GPT2|Bert)Tokenizer/(line|batch|document)",
-    at_least=6,
-)
+for what, sizes_pattern in {
+    "batches and documents": "batch|document",
+    "single lines": "line",
+}.items():
+    suite.target(
+        f"GPT2Tokenizer and BertTokenizer on {what}, 6x onnxruntime-extensions",
+        f"^(GPT2|Bert)Tokenizer/({sizes_pattern})",
+        at_least=6,
+    )
 suite.target("every tokenizer operator, 2x onnxruntime-extensions", "english|multi", at_least=2)
 
 if __name__ == "__main__":

@@ -176,6 +176,7 @@ SPANNED = {"vocab_file": VOCAB, "use_indices": 1}
         (BertTokenizer, [["a", "b", "c"]], BERT, "one text or a pair"),
         (BertTokenizer, [["a"]], {"vocab_file": "vocab.txt"}, "lacks the special token"),
         (BertTokenizer, [["a"]], {"vocab_file": VOCAB.encode("utf-16")}, "not valid UTF-8"),
+        (BertTokenizer, [["a"]], {**BERT, "suffix_indicator": b"\xf0"}, "not valid UTF-8"),
         (HfBertTokenizer, [["a"]], BERT, "exactly one pair"),
         (WordpieceTokenizer, ["a", []], PIECES, "must have shape"),
         (WordpieceTokenizer, [["a"], [0, 2]], PIECES, "must end at"),

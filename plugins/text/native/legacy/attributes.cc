@@ -13,8 +13,7 @@ namespace {
 
 // Each line keeps its line break.
 Lines split_lines(const char* name, std::string_view content) {
-  if (!ortx::utf8::is_valid(content)) ortx::fail(name, " is not valid UTF-8; save it as UTF-8");
-  if (text::starts_with(content, "\xEF\xBB\xBF")) content.remove_prefix(3);
+  if (text::starts_with(checked(name, content), "\xEF\xBB\xBF")) content.remove_prefix(3);
   Lines lines;
   while (!content.empty()) {
     lines.push_back(content.substr(0, std::min(content.find('\n'), content.size()) + 1));
@@ -24,6 +23,11 @@ Lines split_lines(const char* name, std::string_view content) {
 }
 
 }  // namespace
+
+std::string_view checked(const char* name, std::string_view attribute) {
+  if (!ortx::utf8::is_valid(attribute)) ortx::fail(name, " is not valid UTF-8; save it as UTF-8");
+  return attribute;
+}
 
 Lines lines_of(const char* name, std::string_view attribute) {
   Lines lines = split_lines(name, attribute);

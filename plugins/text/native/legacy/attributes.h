@@ -12,6 +12,9 @@ namespace legacy {
 
 using Lines = std::vector<std::string_view>;
 
+// Returns the attribute if it is UTF-8.
+std::string_view checked(const char* name, std::string_view attribute);
+
 // A token may end in a carriage return, so CRLF ends a line only if it ends every line.
 Lines lines_of(const char* name, std::string_view attribute);
 

@@ -21,7 +21,7 @@ text::Description describe_wordpiece(const legacy::Lines& tokens, std::string_vi
   model.vocabulary.reserve(tokens.size());
   for (size_t id = 0; id < tokens.size(); ++id) model.vocabulary.add(tokens[id], id);
   model.unknown_token = unknown;
-  model.continuing_prefix = prefix;
+  model.continuing_prefix = legacy::checked("suffix_indicator", prefix);
   model.max_word_characters = longest_word;
   return description;
 }
@@ -157,7 +157,7 @@ void kernels::HfBertTokenizer::operator()(ortx::Context& context, Texts texts, I
 
 struct kernels::WordpieceTokenizer::State {
   State(text::Description description, std::string_view unknown)
-      : encoder(std::move(description)), unknown_token(unknown) {}
+      : encoder(std::move(description)), unknown_token(legacy::checked("unknown_token", unknown)) {}
 
   text::Encoder encoder;
   std::string unknown_token;

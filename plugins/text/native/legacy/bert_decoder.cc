@@ -46,6 +46,7 @@ kernels::BertTokenizerDecoder::BertTokenizerDecoder(std::string_view vocab_file,
                                                     std::string_view prefix, std::string_view unk,
                                                     std::string_view sep, std::string_view pad,
                                                     std::string_view cls, std::string_view mask) {
+  legacy::checked("suffix_indicator", prefix);
   auto made = std::make_shared<State>();
   made->uses_spans = use_indices;
   for (std::string_view token : legacy::bert_tokens(vocab_file, {unk, sep, pad, cls, mask})) {

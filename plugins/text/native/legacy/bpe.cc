@@ -64,6 +64,11 @@ void read_merges(std::string_view attribute, text::ModelDescription& model) {
   }
 }
 
+// A token that was listed twice has given up its first id.
+bool has_id(const text::Vocabulary& vocabulary, uint32_t id) {
+  return vocabulary.token(id) && vocabulary.find(*vocabulary.token(id)) == id;
+}
+
 // Makes each special token both a token of the vocabulary and an added one.
 void add_special_tokens(const Family& family, text::Vocabulary& vocabulary,
                         text::Vocabulary& added) {
@@ -71,7 +76,7 @@ void add_special_tokens(const Family& family, text::Vocabulary& vocabulary,
   for (const std::string_view token : {family.unknown, family.bos, family.eos, family.padding}) {
     if (token.empty()) continue;
     if (vocabulary.find(token) == kNoToken) {
-      while (vocabulary.token(free_id) || added.token(free_id)) ++free_id;
+      while (has_id(vocabulary, free_id) || has_id(added, free_id)) ++free_id;
       vocabulary.add(token, added.find(token) == kNoToken ? free_id : added.find(token));
     }
     if (added.find(token) == kNoToken) added.add(token, vocabulary.find(token));

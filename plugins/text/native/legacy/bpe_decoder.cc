@@ -87,6 +87,7 @@ kernels::BpeDecoder::BpeDecoder(std::string_view id_vocab, std::string_view byte
     made->special[id] = true;
     if (skip_special_tokens) made->spellings.set(id, "");
   }
+  legacy::checked("unk_token", unk_token);
   if (!skip_special_tokens) made->unknown = unk_token;
   made->spaces_special_tokens = whitespace_token && !skip_special_tokens;
   state = std::move(made);

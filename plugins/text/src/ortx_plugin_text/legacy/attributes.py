@@ -13,6 +13,12 @@ def content_of(name: str, attribute: bytes) -> str:
         raise ValueError(f"{name} is not valid UTF-8; save it as UTF-8") from None
 
 
+def checked(name: str, attribute: str) -> str:
+    """Returns the attribute if it was UTF-8."""
+    content_of(name, attribute.encode("utf-8", "surrogateescape"))
+    return attribute
+
+
 def lines_of(name: str, attribute: bytes) -> list[str]:
     """A token may end in a carriage return, so CRLF ends a line only if it ends every line."""
     content = content_of(name, attribute)

@@ -8,7 +8,7 @@ from ortx_core import Tensor, dims
 
 from ..declaration import plugin
 from ..ragged import require_covering
-from .attributes import ALSO_IN, bert_tokens, json_vocabulary
+from .attributes import ALSO_IN, bert_tokens, checked, json_vocabulary
 from .rows import checked_texts
 
 _UNICODE = (
@@ -69,7 +69,7 @@ def _wordpiece(vocabulary: dict[str, int], unknown: str, prefix: str, longest_wo
         models.WordPiece(
             vocabulary,
             unk_token=unknown,
-            continuing_subword_prefix=prefix,
+            continuing_subword_prefix=checked("suffix_indicator", prefix),
             max_input_chars_per_word=longest_word,
         )
     )
@@ -214,7 +214,7 @@ class WordpieceTokenizer:
         # No word holds a space, so that can stand for an unknown token that `vocab` may lack.
         ids = {token: number for number, token in enumerate([*json_vocabulary(vocab), " "])}
         self.tokenizer = _wordpiece(ids, " ", suffix_indicator, max(max_input_chars_per_word, 0))
-        self.unknown_token = unknown_token
+        self.unknown_token = checked("unknown_token", unknown_token)
 
     def __call__(self, text: Tensor[str], row_splits: Tensor[np.int64]) -> Wordpieces:
         if text.ndim == 0:

@@ -7,7 +7,15 @@ import numpy as np
 from ortx_core import Tensor, dims
 
 from ..declaration import plugin
-from .attributes import ALSO_IN, ID_LIMIT, bert_tokens, filled_lines_of, lines_of, parse_number
+from .attributes import (
+    ALSO_IN,
+    ID_LIMIT,
+    bert_tokens,
+    checked,
+    filled_lines_of,
+    lines_of,
+    parse_number,
+)
 from .rows import decode_rows
 
 
@@ -56,7 +64,7 @@ class BertTokenizerDecoder:
         skippable = [sep_token, pad_token, cls_token, mask_token]
         self.tokens = dict(enumerate(bert_tokens(vocab_file, [unk_token, *skippable])))
         self.skipped = skippable if skip_special_tokens else []
-        self.unknown, self.prefix = unk_token, suffix_indicator
+        self.unknown, self.prefix = unk_token, checked("suffix_indicator", suffix_indicator)
         self.uses_spans, self.cleans_up = use_indices, clean_up_tokenization_spaces
 
     def decode(self, ids: list[int]) -> str:
@@ -140,14 +148,15 @@ class BpeDecoder:
         self.added = _numbered_lines("added_tokens", lines_of("added_tokens", added_tokens))
         special_lines = filled_lines_of("all_special_ids", all_special_ids)
         self.special = {parse_number("all_special_ids", line) for line in special_lines}
-        self.skips, self.spaces, self.unknown = skip_special_tokens, whitespace_token, unk_token
+        self.skips, self.spaces = skip_special_tokens, whitespace_token
+        self.unknown = checked("unk_token", unk_token).encode()
 
     def spell(self, number: int) -> bytes:
         if number in self.added:
             return self.added[number].encode()
         token = self.tokens.get(number)
         if token is None:
-            return b"" if self.skips else self.unknown.encode("utf-8", "surrogateescape")
+            return b"" if self.skips else self.unknown
         if "▁" not in self.bytes:
             return b"".join(self.bytes.get(c) or c.encode() for c in token)
         if re.fullmatch("<0x[0-9A-Fa-f]{2}>", token):
