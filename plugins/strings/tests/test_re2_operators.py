@@ -121,9 +121,18 @@ def test_random_patterns_before_and_after_flattening(op, others):
 
 
 @pytest.mark.parametrize(
-    "pattern", [r"a\C*", r"\Qa.", r"[ab]*a[ab]{20}", r"\w+@", r"[^\x00-\x{10FFFF}]"]
+    ("pattern", "expected"),
+    [
+        (r"a\C*", "-"),
+        (r"\Qa.", "-b@"),
+        (r"[ab]*a[ab]{20}", "a.b@"),
+        (r"a[ab]{20}@", "a.b@"),
+        (r"[^\x00-\x{10FFFF}]", "a.b@"),
+    ],
 )
-def test_patterns_that_the_table_cannot_serve(pattern):
-    rng = np.random.default_rng(0)
-    text = ["".join(rng.choice(list("ab"), 300_000)), "a.b@"]
-    assert both(Replace, text, pattern, "-")[1] in ("-", "-b@", "a.b@", "a.-")
+def test_patterns_that_the_table_cannot_serve(pattern, expected):
+    long_text = "".join(np.random.default_rng(0).choice(list("ab"), 250_000))
+    inputs = [[f"{long_text}@", "a.b@"], pattern, "-"]
+    results = as_lists(run(Replace, inputs, backend="native"))
+    assert results == as_lists(run(Replace, inputs, backend="python"))
+    assert results[1] == expected
