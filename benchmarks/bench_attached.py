@@ -1,8 +1,10 @@
 """MiniLM from texts to embeddings: one attached model, beside tokenizers 1.x and the bare model.
 
-"floor" is the bare model alone, on ids that were made beforehand.
+"floor" is the bare model alone, on ids that were made beforehand. MiniLM's layers take nearly all
+the time, so "lookup" keeps only its table of embeddings, to show the work around them.
 """
 
+import itertools
 import sys
 from functools import partial
 from pathlib import Path
@@ -15,7 +17,8 @@ sys.path.append(str(ROOT / "tools"))
 import corpus
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-BATCH_COUNTS = {1: 400, 32: 10}  # For each batch size.
+SIZES = (1, 32)
+LINES = {"MiniLM": 320, "lookup": 9600}
 LIMIT = 512
 INPUTS = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
 
@@ -26,29 +29,47 @@ def hub_file(name: str) -> Path:
     return Path(hf_hub_download(REPOSITORY, name))
 
 
-def embedding(contender: str, text: str, size: int) -> Trial:
+def bare_model(name: str) -> bytes:
+    import onnx
+
+    model = onnx.load(hub_file("onnx/model.onnx"))
+    if name == "lookup":
+        table = "embeddings.word_embeddings.weight"
+        del model.graph.node[:]
+        model.graph.node.add(
+            op_type="Gather", input=[table, "input_ids"], output=["last_hidden_state"]
+        )
+    return bytes(model.SerializeToString())
+
+
+def timed(call: Any, batches: list[Any]) -> Trial:
+    """As `stream`, but shown as the time of one batch."""
+    trial = stream(call, batches, 0)
+    return trial._replace(figures=lambda: {"call": trial.figures()["call"]})
+
+
+def embedding(contender: str, name: str, text: str, size: int) -> Trial:
     import numpy as np
 
-    lines = corpus.lines(text, size * BATCH_COUNTS[size])
+    lines = corpus.lines(text, LINES[name])
     batches: list[Any] = [lines[start : start + size] for start in range(0, len(lines), size)]
-    total = sum(len(line.encode()) for line in lines)
     if contender == "ortx":
         from ortx_plugin_text import attach
 
-        model = attach(hub_file("onnx/model.onnx"), REPOSITORY, pooling="mean", normalize=True)
+        model = attach(bare_model(name), REPOSITORY, pooling="mean", normalize=True)
         attached = open_session("ortx", model.SerializeToString())
-        return stream(lambda b: attached.run(None, {"text": np.array(b, object)}), batches, total)
+        return timed(lambda b: attached.run(None, {"text": np.array(b, object)}), batches)
 
     tokenizers: Any = __import__("tokenizers")
     tokenizer = tokenizers.Tokenizer.from_file(str(hub_file("tokenizer.json"))).compile()
     options = {"padding": tokenizers.Padding(), "truncation": tokenizers.Truncation(LIMIT)}
-    bare = open_session("", hub_file("onnx/model.onnx").read_bytes())
+    bare = open_session("", bare_model(name))
 
     def encode(texts: list[str]) -> dict[str, Any]:
         rows = tokenizer.encode_batch(texts, **options)
         return {
-            name: np.array([getattr(row, field) for row in rows], np.int64)
-            for name, field in INPUTS.items()
+            key: np.array([getattr(row, field) for row in rows], np.int64)
+            for key, field in INPUTS.items()
         }
 
     def embed(texts: list[str]) -> Any:
@@ -58,19 +79,19 @@ def embedding(contender: str, text: str, size: int) -> Trial:
         return sums / np.linalg.norm(sums, axis=1, keepdims=True)
 
     if contender == "floor":
-        return stream(partial(bare.run, None), list(map(encode, batches)), total)
-    return stream(embed, batches, total)
+        return timed(partial(bare.run, None), list(map(encode, batches)))
+    return timed(embed, batches)
 
 
 suite = Suite("attached")
-for text in ("english", "multilingual"):
-    for size in BATCH_COUNTS:
-        names = ("ortx", "tokenizers", "floor")
-        contenders = {name: partial(embedding, name, text, size) for name in names}
-        suite.case(f"MiniLM/{text}/batch {size}", contenders)
-for size in BATCH_COUNTS:
+for name, text, size in itertools.product(LINES, ("english", "multilingual"), SIZES):
+    contenders = {
+        c: partial(embedding, c, name, text, size) for c in ("ortx", "tokenizers", "floor")
+    }
+    suite.case(f"{name}/{text}/batch {size}", contenders)
+for size in SIZES:
     summary = f"An attached model is no slower than tokenizers and the bare one, batch {size}"
-    suite.target(summary, f"batch {size}$", at_least=1, geomean=True)
+    suite.target(summary, f"MiniLM.*batch {size}$", at_least=1, geomean=True)
 
 if __name__ == "__main__":
     suite.main()

@@ -17,6 +17,7 @@ from .reading import Row
 from .splitting import MASK, SPLITS, ragged_rows, stacked_rows
 
 _TRIAL_ROWS = 32
+_WINDOW = 16  # The batches that are read ahead.
 
 
 class Result(NamedTuple):
@@ -53,26 +54,27 @@ class RowRunner:
             port.name for port in self.outputs if all(_is_stacked(port, run) for run in runs)
         }
         yield from map(self._only_result, trial, runs)
-        while batch := list(itertools.islice(rows, batch_size)):
-            yield from self._batched(batch)
+        # Texts of like length need less padding, which can halve a transformer's time.
+        is_sorted = batch_size > 1 and any(port.is_text for port in self._inputs)
+        while window := list(itertools.islice(rows, batch_size * (_WINDOW if is_sorted else 1))):
+            order = sorted(range(len(window)), key=lambda index: _likeness(window[index]))
+            results = self._batched([window[index] for index in order], batch_size)
+            yield from (result for _, result in sorted(zip(order, results, strict=True)))
 
-    def _batched(self, rows: Sequence[Row]) -> Iterator[Result]:
-        for _, alike in itertools.groupby(rows, lambda row: [v.shape for v in row.values.values()]):
+    def _batched(self, rows: Sequence[Row], batch_size: int) -> Iterator[Result]:
+        for _, alike in itertools.groupby(rows, _shapes):
             group = list(alike)
-            step = self._fixed_size(group[0]) or len(group)
+            step = self._fixed_size(group[0]) or batch_size
             for start in range(0, len(group), step):
                 batch = group[start : start + step]
                 yield from self._checked(batch) or map(self._alone, batch)
 
     def _checked(self, rows: Sequence[Row]) -> list[Result] | None:
-        """The results of one run, if the row with the most padding gives the same alone."""
+        """The results of one run, if the first row, the most padded, gives the same alone."""
         if len(rows) == 1 or not self._batches_agree:
             return None
         results = self._together(rows)
-        shortest = min(range(len(rows)), key=lambda index: _text_length(rows[index]))
-        self._batches_agree = bool(
-            results and _agree(results[shortest], self._alone(rows[shortest]))
-        )
+        self._batches_agree = bool(results and _agree(results[0], self._alone(rows[0])))
         return results if self._batches_agree else None
 
     def _together(self, rows: Sequence[Row]) -> list[Result] | None:
@@ -150,9 +152,13 @@ def _is_stacked(port: Port, run: Run) -> bool:
     return values.shape[:1] == (run.size,) and not is_ragged
 
 
-def _text_length(row: Row) -> int:
+def _shapes(row: Row) -> list[tuple[int, ...]]:
+    return [value.shape for value in row.values.values()]
+
+
+def _likeness(row: Row) -> tuple[list[tuple[int, ...]], int]:
     texts = (value for value in row.values.values() if value.dtype == object)
-    return sum(len(text) for value in texts for text in value.flat)
+    return _shapes(row), sum(len(text) for value in texts for text in value.flat)
 
 
 def _as_array(output: Any) -> Array:
