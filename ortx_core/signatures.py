@@ -32,7 +32,9 @@ def read_signature(function: Callable[..., Any], shape: ShapeRules) -> Signature
         if not any("__call__" in vars(base) for base in function.__mro__):
             raise TypeError("a class needs a __call__ method, which takes the inputs")
         arguments, returned = _arguments(function.__call__, skip=1)
-        keywords, _ = _arguments(inspect.getattr_static(function, "__init__"), skip=1)
+        constructor = inspect.getattr_static(function, "__init__")
+        # Inspecting object's own constructor takes milliseconds of every start-up.
+        keywords = [] if constructor is object.__init__ else _arguments(constructor, skip=1)[0]
         keywords = [k for k in keywords if k.kind not in (k.VAR_POSITIONAL, k.VAR_KEYWORD)]
     else:
         everything, returned = _arguments(function)
