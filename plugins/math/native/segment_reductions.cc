@@ -45,7 +45,7 @@ struct Extreme {
   }
   template <typename Number>
   static Number combine(Number a, Number b) {
-    const Number best = kLargest ? std::max(a, b) : std::min(a, b);  // a, if either is NaN.
+    const Number best = (kLargest ? a < b : b < a) ? b : a;  // a, if either is NaN.
     return b != b ? b : best;
   }
 };
@@ -95,7 +95,16 @@ void reduce_rows(const Number* rows, size_t count, size_t width, Number* result)
   vectorized([=] {
     Number* __restrict totals = result;
     for (size_t i = 0; i < width; ++i) totals[i] = Reduction::combine(kNeutral, rows[i]);
-    for (const Number* row = rows + width; row < rows + count * width; row += width) {
+    const Number *row = rows + width, *end = rows + count * width;
+    // Four rows to a store.
+    for (; static_cast<size_t>(end - row) >= 4 * width; row += 4 * width) {
+      for (size_t i = 0; i < width; ++i) {
+        Number total = totals[i];
+        for (size_t k = 0; k < 4; ++k) total = Reduction::combine(total, row[k * width + i]);
+        totals[i] = total;
+      }
+    }
+    for (; row < end; row += width) {
       for (size_t i = 0; i < width; ++i) totals[i] = Reduction::combine(totals[i], row[i]);
     }
     if constexpr (Reduction::kAverages) {
@@ -104,35 +113,49 @@ void reduce_rows(const Number* rows, size_t count, size_t width, Number* result)
   });
 }
 
-// Without a branch, since segments of unequal lengths defeat prediction.
-template <typename Number>
-Number choose(bool condition, Number if_true, Number if_false) {
-  if constexpr (std::is_integral_v<Number>) {
-    return if_false ^ ((if_true ^ if_false) & -Number{condition});
-  } else {
-    // Vectors keep floats in their own registers.
-    using Bits = std::conditional_t<sizeof(Number) == 4, int32_t, int64_t>;
-    typedef Bits Mask __attribute__((vector_size(16)));
-    typedef Number Vector __attribute__((vector_size(16)));
-    const Mask mask = {-Bits{condition}};
-    return Vector((Mask(Vector{if_true}) & mask) | (Mask(Vector{if_false}) & ~mask))[0];
+// A total that starts again without a branch, since segments of unequal lengths defeat prediction.
+template <typename Reduction, typename Number, bool = std::is_integral_v<Number>>
+struct RunningTotal {
+  Number total = 0;
+
+  Number add(Number value, bool continues) {
+    constexpr Number kNeutral = Reduction::template neutral<Number>();
+    return total = Reduction::combine(kNeutral ^ ((total ^ kNeutral) & -Number{continues}), value);
   }
-}
+};
+
+// Only in a vector can a float be masked without a slow trip to another register.
+template <typename Reduction, typename Number>
+struct RunningTotal<Reduction, Number, false> {
+  using Bits = std::conditional_t<sizeof(Number) == 4, int32_t, int64_t>;
+  typedef Bits Mask __attribute__((vector_size(16)));
+  typedef Number Vector __attribute__((vector_size(16)));
+  Vector total = {};
+
+  Number add(Number value, bool continues) {
+    const Vector neutral = {Reduction::template neutral<Number>()};
+    const Mask keep = {-Bits{continues}};
+    total = Vector((Mask(total) & keep) | (Mask(neutral) & ~keep));
+    total = Reduction::combine(total, Vector{value});
+    return total[0];
+  }
+};
 
 // For rows of one element: stores the running total of each segment, of which the last stays.
 template <typename Reduction, typename Number, typename Id>
 void reduce_elements(const Number* data, const Id* ids, size_t begin, size_t end, Number* result) {
-  constexpr Number kNeutral = Reduction::template neutral<Number>();
-  Number total = kNeutral;
-  size_t count = 0;
-  Id previous = -1;
-  for (size_t i = begin; i < end; ++i) {
-    const Id id = ids[i];
-    total = Reduction::combine(choose(id == previous, total, kNeutral), data[i]);
-    count = choose<size_t>(id == previous, count, 0) + 1;
-    result[id] = Reduction::kAverages ? average(total, count) : total;
-    previous = id;
-  }
+  vectorized([=] {
+    RunningTotal<Reduction, Number> running;
+    size_t count = 0;
+    Id previous = -1;
+    for (size_t i = begin; i < end; ++i) {
+      const Id id = ids[i];
+      const Number total = running.add(data[i], id == previous);
+      count = (count & -size_t{id == previous}) + 1;
+      result[id] = Reduction::kAverages ? average(total, count) : total;
+      previous = id;
+    }
+  });
 }
 
 template <typename Reduction, typename Number, typename Id>
@@ -192,6 +215,13 @@ void sum_unsorted(ortx::Context& context, ortx::Tensor<Number> data, ortx::Tenso
   size_t width = 1;
   for (size_t axis = 1; axis < shape.size(); ++axis) width *= shape[axis];
   if (width == 0) return;
+  if (width == 1) {
+    std::fill_n(result, segments, 0);
+    for (size_t i = 0; i < ids.size(); ++i) {
+      if (const Id id = ids[i]; id >= 0) result[id] = Sum::combine(result[id], data[i]);
+    }
+    return;
+  }
   // Each piece reads all ids and adds the rows of its own segments, which pays for wide rows.
   const size_t pieces = 1 + std::min({width / 32, data.size() / kElementsPerPiece, size_t{7}});
   context.parallel_for(segments, segments / pieces + 1, [&](size_t begin, size_t end) {
@@ -201,12 +231,8 @@ void sum_unsorted(ortx::Context& context, ortx::Tensor<Number> data, ortx::Tenso
         const size_t segment = id[row];  // A negative id is past every end.
         if (segment < begin || segment >= end) continue;
         Number* __restrict totals = result + segment * width;
-        if (width == 1) {
-          *totals = Sum::combine(*totals, rows[row]);
-          continue;
-        }
-        for (size_t i = 0; i < width; ++i)
-          totals[i] = Sum::combine(totals[i], rows[row * width + i]);
+        const Number* values = rows + row * width;
+        for (size_t i = 0; i < width; ++i) totals[i] = Sum::combine(totals[i], values[i]);
       }
     });
   });

@@ -101,6 +101,7 @@ void kernels::StftNorm(ortx::Context& context, ortx::Tensor<float> pcm, int64_t 
   if (window.rank() != 1 || window.size() == 0) {
     ortx::fail("window must be a vector that is not empty, not ", window.shape());
   }
+  if (!is_finite(window)) ortx::fail("window must not hold NaN or infinity");
   const Frames frames = frames_of(pcm, hop, window.size());
   const int64_t bins = onesided ? n_fft / 2 + 1 : n_fft;
   float* power = result.allocate({1, bins, frames.count()});

@@ -126,6 +126,14 @@ def test_the_first_of_equal_entries_sets_the_sign():
     assert_allclose(check(svd, a).u * 2**0.5, [[1, 1], [1, -1]])
 
 
+@pytest.mark.parametrize("size", [2, 3, 9])
+def test_the_vector_of_a_missing_rank_has_a_fixed_sign(size):
+    a = matrices((50, size, size))
+    a[..., -1] = a[..., :-1].sum(axis=-1)
+    for null in (check(qr, a).q[..., -1], check(svd, a).vh[:, -1]):
+        assert (null.max(axis=1) >= 0.999 * np.abs(null).max(axis=1)).all()
+
+
 @pytest.mark.parametrize("wanted", [(0, 1, 0), (1, 1, 0), (0, 1, 1)])
 def test_svd_outputs_can_be_left_out(wanted, backend):
     a = matrices((40, 25))
@@ -152,7 +160,7 @@ def degenerate(size):
     ]
 
 
-@pytest.mark.parametrize("size", [4, 20, 130])
+@pytest.mark.parametrize("size", [4, 34, 130])
 def test_degenerate_matrices_are_factored(size, backend):
     for a in degenerate(size):
         q, r = run(qr, [a], backend=backend)

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-import ortx_core
-from ortx_core.testing import check, feeds, model, run
+from ortx_core.testing import check, run
 from ortx_plugin_math.segments import (
     segment_extraction,
     segment_max,
@@ -37,11 +36,8 @@ def test_unused_ids_give_zero_rows(op, first, last, dtype, id_dtype):
     np.testing.assert_array_equal(check(op, data[:, 0].copy(), ids), expected[:, 0], strict=True)
 
 
-def test_node_as_tf2onnx_writes_it(backend):
-    inputs = [np.float32(DATA), np.int32([2, -1, 0, 2, 0]), np.int32(4)]
-    converted = model(unsorted_segment_sum, inputs, {"Tindices": 6, "Tnumsegments": 6})
-    session = ortx_core.session(converted, plugins=["math"], backend=backend)
-    (result,) = session.run(None, feeds(unsorted_segment_sum, inputs))
+def test_unsorted_sum_with_the_int32_count_that_tf2onnx_leaves():
+    result = check(unsorted_segment_sum, DATA, np.int32([2, -1, 0, 2, 0]), np.int32(4))
     assert result.tolist() == [[-7, -6], [0, 0], [8, -1], [0, 0]]
 
 

@@ -62,6 +62,7 @@ def test_stft_is_a_product_with_the_fourier_matrix(length, n_fft, hop, width, on
         ([RAMP, 2**40, 1, [1], 2**40], "n_fft must be"),
         ([RAMP, 4, 1, [], 4], "window must be"),
         ([RAMP, 4, 1, [[1]], 4], "window must be"),
+        ([RAMP, 4, 1, [np.inf], 4], "window must not"),
         ([RAMP, 4, 1, [1], 3], "must equal n_fft"),
         ([RAMP[0], 4, 1, [1], 4], "pcm must have shape"),
         ([RAMP * 2, 4, 1, [1], 4], "pcm must have shape"),
@@ -71,6 +72,15 @@ def test_stft_is_a_product_with_the_fourier_matrix(length, n_fft, hop, width, on
 def test_stft_refuses(inputs, cause, backend):
     with pytest.raises(Exception, match=cause):
         run(stft_norm, inputs, backend=backend)
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf])
+def test_stft_of_a_sample_that_is_not_finite_spoils_only_its_frames(value):
+    pcm = noise(400)
+    pcm[0, 203] = value
+    is_nan = np.isnan(check(stft_norm, pcm, 16, 8, [1] * 16, 16)[0])
+    assert np.flatnonzero(is_nan.any(axis=0)).tolist() == [25, 26]
+    assert is_nan[:, 25:27].all()
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def test_sparse():
 
 
 def test_dense_as_tf2onnx_writes_it(backend):
-    attributes = {"Tshape": 7, "Tindex": 7, "num_row_partition_tensors": 1}
+    attributes = {"num_row_partition_tensors": 1, "row_partition_types": ["ROW_SPLITS"]}
     inputs = [-1, [3, 1, 4, 1, 5, 9], -1, SPLITS]
     dense = run(ragged_tensor_to_dense, inputs, attributes, backend=backend)
     assert dense.tolist() == [[3, 1, -1], [-1, -1, -1], [4, 1, 5], [9, -1, -1]]

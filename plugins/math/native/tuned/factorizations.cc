@@ -21,10 +21,11 @@ using Matrix = Eigen::MatrixXd;
 using Vector = Eigen::VectorXd;
 using Lu = Eigen::PartialPivLU<Matrix>;
 
-// linear_algebra.py explains these three, and must agree.
+// linear_algebra.py explains these four, and must agree.
 constexpr double kSingularCondition = 1e15;
 constexpr double kCancelledPivot = 1e-14;
 constexpr double kNearlyLargest = 0.999;
+constexpr double kNoise = 1e-12;
 
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 constexpr Index kColumnsPerTask = 80;
@@ -146,24 +147,26 @@ void sort_columns(Vector& values, std::initializer_list<Matrix*> matrices) {
   }
 }
 
+// The sign of the first of the largest entries of a column.
+double leading_sign(const Matrix& vectors, Index column) {
+  const double large = kNearlyLargest * vectors.col(column).cwiseAbs().maxCoeff();
+  Index row = 0;
+  while (std::abs(vectors(row, column)) < large) ++row;
+  return vectors(row, column) < 0 ? -1 : 1;
+}
+
+// Makes the leading sign of each column positive, from column `first` on.
+void orient(Matrix& vectors, Index first) {
+  for (Index i = first; i < vectors.cols(); ++i) vectors.col(i) *= leading_sign(vectors, i);
+}
+
 // Adds orthonormal columns to `basis` until it has `columns`, the same ones as the fallback does.
 void complete(const Split& split, Matrix& basis, Index columns) {
   if (basis.cols() == columns) return;
   Matrix all = orthogonal_factor(split, Eigen::HouseholderQR<Matrix>(basis), columns);
   all.leftCols(basis.cols()) = basis;
+  orient(all, basis.cols());
   basis.swap(all);
-}
-
-// For each column, the sign of the first of its largest entries.
-Vector leading_signs(const Matrix& vectors) {
-  Vector signs(vectors.cols());
-  for (Index column = 0; column < vectors.cols(); ++column) {
-    const double large = kNearlyLargest * vectors.col(column).cwiseAbs().maxCoeff();
-    Index row = 0;
-    while (std::abs(vectors(row, column)) < large) ++row;
-    signs[column] = vectors(row, column) < 0 ? -1 : 1;
-  }
-  return signs;
 }
 
 class WithEigen final : public Factorizations {
@@ -220,12 +223,21 @@ class WithEigen final : public Factorizations {
       if (scales[column] != 1) matrix.col(column) /= largest;
     }
     const Eigen::HouseholderQR<Matrix> qr(matrix);
+    Matrix basis = orthogonal_factor(split, qr, q.columns);
+    matrix = qr.matrixQR().topRows(r.rows).triangularView<Eigen::Upper>();
+    const Index pivots = qr.hCoeffs().size();
     Vector signs = Vector::Ones(r.rows);
-    for (Index i = 0; i < qr.hCoeffs().size(); ++i) signs[i] = qr.matrixQR()(i, i) < 0 ? -1 : 1;
-    matrix = signs.asDiagonal() * qr.matrixQR().topRows(r.rows) * scales.asDiagonal();
-    matrix.triangularView<Eigen::StrictlyLower>().setZero();
+    for (Index i = 0; i < pivots; ++i) {
+      const bool is_noise = std::abs(matrix(i, i)) <= kNoise * matrix.col(i).cwiseAbs().maxCoeff();
+      signs[i] = is_noise ? leading_sign(basis, i) : std::copysign(1.0, matrix(i, i));
+      basis.col(i) *= signs[i];
+    }
+    orient(basis, pivots);
+    matrix = signs.asDiagonal() * matrix * scales.asDiagonal();
+    matrix.diagonal() = matrix.diagonal().cwiseAbs();
+    matrix.triangularView<Eigen::StrictlyLower>().setZero();  // Not -0.
+    store(basis, q);
     store(matrix, r);
-    if (q.data) store(orthogonal_factor(split, qr, q.columns) * signs.asDiagonal(), q);
   }
 
   bool svd(const Split& split, MatrixIn a, MatrixOut u, MatrixOut s, MatrixOut vh) const override {
@@ -248,9 +260,10 @@ class WithEigen final : public Factorizations {
     for (Index i = 0; i < order; ++i) {
       if (values[i] < 0) right.col(i) *= -1;
     }
-    values = -values.cwiseAbs();
+    values = -values.cwiseAbs();  // To sort them in descending order.
     sort_columns(values, {&left, &right});
-    store(values * -scale, s);
+    values = -values;
+    store(values * scale, s);
     if (!with_vectors) return true;
 
     const Matrix& packed = reduced.householder();
@@ -258,9 +271,11 @@ class WithEigen final : public Factorizations {
     right =
         Reflections{packed.topRows(size).transpose(), packed.diagonal(1), 1}.times(split, right);
     if (is_wide) left.swap(right);
-    const Vector signs = leading_signs(left);
-    left = left * signs.asDiagonal();
-    right = right * signs.asDiagonal();
+    for (Index i = 0; i < size; ++i) {
+      const bool is_noise = values[i] <= kNoise * values[0];
+      right.col(i) *= leading_sign(is_noise ? right : left, i);
+    }
+    orient(left, 0);
     if (u.data) complete(split, left, u.columns);
     if (vh.data) complete(split, right, vh.rows);
     store(left, u);
@@ -288,7 +303,8 @@ class WithEigen final : public Factorizations {
     if (!eigenvectors.data) return true;
 
     vectors = Reflections{packed, reduced.householderCoefficients(), 1}.times(split, vectors);
-    store(vectors * leading_signs(vectors).asDiagonal(), eigenvectors);
+    orient(vectors, 0);
+    store(vectors, eigenvectors);
     return true;
   }
 };

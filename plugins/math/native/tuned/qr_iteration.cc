@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 namespace tuned::INSTRUCTION_SET {
@@ -13,6 +14,11 @@ constexpr double kNegligible = kEpsilon * kEpsilon;
 constexpr int64_t kSweepsPerValue = 30;
 constexpr size_t kMaxPending = 16384;
 constexpr int64_t kBandRows = 32;
+
+using Four = double __attribute__((vector_size(32)));
+struct alignas(64) BandColumn {
+  Four fours[kBandRows / 4];
+};
 
 // The rotation that turns (x, y) into (length, 0).
 struct Givens {
@@ -93,22 +99,29 @@ void Rotations::add(int64_t first, int64_t second, double c, double s) {
 void Rotations::flush() {
   if (pending_.empty()) return;
   split_(size_, kBandRows, [this](int64_t begin, int64_t end) {
-    struct alignas(32) Four {
-      double __attribute__((vector_size(32))) lanes;
-    };
-    const int64_t rows = end - begin, height = (rows + 3) / 4;
-    std::vector<Four> band(height * size_);
-    auto column = [&](int64_t index) { return reinterpret_cast<double*>(&band[index * height]); };
-    for (int64_t i = 0; i < size_; ++i) std::copy_n(matrix_ + i * size_ + begin, rows, column(i));
-    for (const auto [first, second, c, s] : pending_) {
-      Four *x = &band[first * height], *y = &band[second * height];
-      for (int64_t i = 0; i < height; ++i) {
-        const auto one = x[i].lanes, other = y[i].lanes;
-        x[i].lanes = c * one + s * other;
-        y[i].lanes = c * other - s * one;
+    std::vector<BandColumn> band(size_);
+    const size_t bytes = (end - begin) * sizeof(double);
+    for (int64_t i = 0; i < size_; ++i) std::memcpy(&band[i], matrix_ + i * size_ + begin, bytes);
+    // In a sweep, one rotation's second column is the next one's first, and stays in registers.
+    for (const Rotation *next = pending_.data(), *last = next + pending_.size(); next < last;) {
+      int32_t held = next->first;
+      Four carried[kBandRows / 4];
+#pragma GCC unroll 8
+      for (int i = 0; i < kBandRows / 4; ++i) carried[i] = band[held].fours[i];
+      for (; next < last && next->first == held; held = next++->second) {
+        const double c = next->c, s = next->s;
+        Four *first = band[held].fours, *second = band[next->second].fours;
+#pragma GCC unroll 8
+        for (int i = 0; i < kBandRows / 4; ++i) {
+          const Four other = second[i];
+          first[i] = c * carried[i] + s * other;
+          carried[i] = c * other - s * carried[i];
+        }
       }
+#pragma GCC unroll 8
+      for (int i = 0; i < kBandRows / 4; ++i) band[held].fours[i] = carried[i];
     }
-    for (int64_t i = 0; i < size_; ++i) std::copy_n(column(i), rows, matrix_ + i * size_ + begin);
+    for (int64_t i = 0; i < size_; ++i) std::memcpy(matrix_ + i * size_ + begin, &band[i], bytes);
   });
   pending_.clear();
 }

@@ -45,7 +45,8 @@ Lanes squared_magnitude(const Lanes* packed, int64_t fft_size, int64_t bin) {
   bin = std::min(bin, fft_size - bin);
   const Lanes real = packed[bin ? 2 * bin - 1 : 0];
   const Lanes imaginary = bin && 2 * bin < fft_size ? packed[2 * bin] : Lanes{};
-  return real * real + imaginary * imaginary;
+  // Bin 0 is the sum of the frame, so NaN or infinity in any sample makes every bin NaN.
+  return real * real + imaginary * imaginary + packed[0] * 0;
 }
 
 }  // namespace

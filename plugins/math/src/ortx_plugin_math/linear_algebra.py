@@ -23,6 +23,8 @@ _SINGULAR_CONDITION = 1e15
 _CANCELLED_PIVOT = 1e-14
 # Entries this close to the largest are its equals, so that rounding can't choose a vector's sign.
 _NEARLY_LARGEST = 0.999
+# A pivot of R or a singular value this small beside the others is too uncertain to set a sign.
+_NOISE = 1e-12
 
 _SINGULAR = "a matrix is singular; regularise it, or use SVD"
 _INDEFINITE = "a matrix is not positive definite; add a small multiple of the identity, or use Eigh"
@@ -77,7 +79,7 @@ def _completed(basis: Matrices, columns: int) -> Matrices:
     if basis.shape[-1] == columns:
         return basis
     rest = np.linalg.qr(basis, "complete")[0][..., basis.shape[-1] :]
-    return np.concatenate([basis, rest], axis=-1)
+    return np.concatenate([basis, rest * _leading_signs(rest)], axis=-1)
 
 
 def _invert(a: Matrices) -> tuple[Matrices]:
@@ -185,16 +187,21 @@ def qr(a: Tensor[Real], *, mode: str = "reduced") -> QrFactors:
     negative. A matrix that holds NaN or infinity gives NaN.
     """
 
-    def factor(matrices: Matrices) -> tuple[Matrices, Matrices]:
-        q, r = np.linalg.qr(matrices, "complete" if mode == "complete" else "reduced")
-        signs = np.ones((len(q), 1, inner))
-        signs[:, 0, : min(rows, columns)] = np.where(r.diagonal(0, -2, -1) < 0, -1, 1)
-        return q * signs, np.triu(r * _transposed(signs))
-
     if mode not in ("reduced", "complete"):
         raise ValueError(f"mode must be 'reduced' or 'complete', not '{mode}'")
     rows, columns = _matrix_size(a, square=False)
     inner = rows if mode == "complete" else min(rows, columns)
+
+    def factor(matrices: Matrices) -> tuple[Matrices, Matrices]:
+        q, r = np.linalg.qr(matrices, "complete" if mode == "complete" else "reduced")
+        diagonal, signs = np.arange(min(rows, columns)), _leading_signs(q)
+        pivots = r[:, diagonal, diagonal]
+        is_noise = np.abs(pivots) <= _NOISE * np.abs(r).max(axis=1, initial=0)[:, diagonal]
+        signs[:, 0, diagonal] = np.where(is_noise, signs[:, 0, diagonal], np.sign(pivots))
+        r = np.triu(r * _transposed(signs))
+        r[:, diagonal, diagonal] = np.abs(pivots)
+        return q * signs, r
+
     return QrFactors(*_apply(factor, a, (rows, inner), (inner, columns)))
 
 
@@ -206,20 +213,21 @@ def svd(a: Tensor[Real], *, full_matrices: bool = True) -> SvdFactors:
 
     `a` is [..., M, N], and s is [..., K] in descending order, where K is min(M, N). u is
     [..., M, M] and vh is [..., N, N]; without `full_matrices` they are [..., M, K] and [..., K, N].
-    A node that leaves both out is faster. In each of the first K columns of u, the first of the
-    largest entries is positive; the vectors of a repeated or zero singular value are not unique.
+    A node that leaves both out is faster. In each column of u, the first of the largest entries is
+    positive. The vectors of a repeated singular value are not unique.
     A matrix that holds NaN or infinity gives NaN.
     """
-
-    def factor(matrices: Matrices) -> tuple[Matrices, Matrices, Matrices]:
-        u, s, vh = np.linalg.svd(matrices, full_matrices=False)
-        signs = _leading_signs(u)
-        v = _completed(_transposed(vh) * signs, right)
-        return _completed(u * signs, left), s, _transposed(v)
 
     rows, columns = _matrix_size(a, square=False)
     count = min(rows, columns)
     left, right = (rows, columns) if full_matrices else (count, count)
+
+    def factor(matrices: Matrices) -> tuple[Matrices, Matrices, Matrices]:
+        u, s, vh = np.linalg.svd(matrices, full_matrices=False)
+        signs, v = _leading_signs(u), _transposed(vh)
+        v = v * np.where((s <= _NOISE * s[:, :1])[:, None], _leading_signs(v), signs)
+        return _completed(u * signs, left), s, _transposed(_completed(v, right))
+
     return SvdFactors(*_apply(factor, a, (rows, left), (count,), (right, columns)))
 
 
@@ -233,11 +241,12 @@ def eigh(a: Tensor[Real], *, UPLO: str = "L") -> Eigensystem:
     unique. A matrix that holds NaN or infinity gives NaN.
     """
 
+    if UPLO not in ("L", "U"):
+        raise ValueError(f"UPLO must be 'L' or 'U', not '{UPLO}'")
+    size = _matrix_size(a, square=True)
+
     def factor(matrices: Matrices) -> tuple[Matrices, Matrices]:
         values, vectors = np.linalg.eigh(matrices)
         return values, vectors * _leading_signs(vectors)
 
-    if UPLO not in ("L", "U"):
-        raise ValueError(f"UPLO must be 'L' or 'U', not '{UPLO}'")
-    size = _matrix_size(a, square=True)
     return Eigensystem(*_apply(factor, _lower_triangle(a, UPLO == "U"), size[:1], size))

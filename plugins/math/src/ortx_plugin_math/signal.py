@@ -29,7 +29,8 @@ def _power_spectra(
     step = 1 + 2**20 // n_fft
     for first in range(0, len(frames), step):
         spectra = np.fft.fft(frames[first : first + step] * window[:n_fft], n_fft)[:, :bins]
-        yield spectra.real**2 + spectra.imag**2
+        # Bin 0 is the sum of the frame, so NaN or infinity in any sample makes every bin NaN.
+        yield spectra.real**2 + spectra.imag**2 + spectra.real[:, :1] * 0
 
 
 def _samples(name: str, milliseconds: int, rate: int) -> int:
@@ -42,7 +43,15 @@ def _samples(name: str, milliseconds: int, rate: int) -> int:
     return samples
 
 
-@plugin.op(native=True, shape=dims(1, None, None))
+@plugin.op(
+    native=True,
+    shape=dims(1, None, None),
+    differences=[
+        "A negative hop, an n_fft of 0, or a window that is empty or not finite is an error "
+        "instead of giving garbage.",
+        "A frame that holds infinity gives NaN in every bin.",
+    ],
+)
 def stft_norm(
     pcm: Tensor[np.float32],
     n_fft: Scalar[int],
@@ -57,7 +66,8 @@ def stft_norm(
     `pcm` has shape [1, L] and the result [1, bins, 1 + L // hop], with `n_fft // 2 + 1` bins, or
     `n_fft` if not `onesided`. Frame t starts at `t * hop - len(window) // 2`, with zeros outside
     the signal. It is multiplied by `window`, then extended with zeros or cut to `n_fft` samples.
-    `frame_length` must equal `n_fft`, which is at most 4,194,304.
+    `frame_length` must equal `n_fft`, which is at most 4,194,304. A frame that holds NaN or
+    infinity gives NaN.
     """
     if not 1 <= n_fft <= _MAX_FRAME_SAMPLES:
         raise ValueError(f"n_fft must be between 1 and {_MAX_FRAME_SAMPLES}, not {n_fft}")
@@ -67,6 +77,8 @@ def stft_norm(
         raise ValueError(f"hop must be at least 1, not {hop}")
     if window.ndim != 1 or not window.size:
         raise ValueError(f"window must be a vector that is not empty, not {list(window.shape)}")
+    if not np.isfinite(window).all():
+        raise ValueError("window must not hold NaN or infinity")
     bins = n_fft // 2 + 1 if onesided else n_fft
     check_output_size((1, bins, _frame_count(pcm, hop)), np.float32)
     with np.errstate(all="ignore"):

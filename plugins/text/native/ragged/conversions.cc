@@ -8,8 +8,8 @@ namespace {
 
 using ragged::RowSplits;
 
-// Rows are written in whole blocks, running over into what is written next: a loop that ended
-// with each row would be mispredicted once a row.
+// A loop that ends with each row is mispredicted once a row. So indices are written in blocks of
+// a fixed size, which run over into what is written next.
 constexpr size_t kBlock = 16;
 
 // Enough rows to make `wanted` output elements, of which all rows together make `elements`.
@@ -61,12 +61,12 @@ void kernels::RaggedTensorToDense(ortx::Context& context, ortx::AnyTensor,
   const RowSplits splits = splits_into(values, row_splits);
   int64_t* dense = result.allocate({static_cast<int64_t>(splits.rows()), splits.longest()});
   const size_t width = splits.longest();
-  const size_t grain = rows_per_piece(splits, splits.rows() * width, 16384);
+  const size_t grain = rows_per_piece(splits, splits.rows() * width, 8192);
   context.parallel_for(splits.rows(), grain, [&](size_t begin, size_t end) {
+    // One long fill is faster than a short one for each row.
+    std::fill(dense + begin * width, dense + end * width, default_value);
     for (size_t row = begin; row < end; ++row) {
-      int64_t* padding =
-          std::copy_n(values.data() + splits.begin(row), splits.length(row), dense + row * width);
-      std::fill(padding, dense + (row + 1) * width, default_value);
+      std::copy_n(values.data() + splits.begin(row), splits.length(row), dense + row * width);
     }
   });
 }
