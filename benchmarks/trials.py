@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import os
 import re
 import statistics
 import tempfile
@@ -124,6 +125,9 @@ def open_session(library: str, model: bytes, profile_prefix: str = "") -> Any:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = THREADS
+    # As by default, the pool's thread has a core of its own; given a thread count, it would not.
+    core = sorted(os.sched_getaffinity(0))[-1]
+    options.add_session_config_entry("session.intra_op_thread_affinities", str(core + 1))
     options.log_severity_level = 4
     options.enable_profiling = bool(profile_prefix)
     options.profile_file_prefix = profile_prefix
