@@ -88,4 +88,4 @@ def import_domain(model: onnx.ModelProto, spellings: Sequence[str], version: int
     """The version that the model imports; `version`, if it did not."""
     imports = (entry for entry in model.opset_import if entry.domain in spellings)
     entry = next(imports, None) or model.opset_import.add(domain=spellings[0], version=version)
-    return entry.version
+    return int(entry.version)

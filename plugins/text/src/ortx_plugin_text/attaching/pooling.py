@@ -41,7 +41,7 @@ def add_embedding(
 
 def _find_states(graph: onnx.GraphProto, pooling: str | None) -> onnx.ValueInfoProto:
     ranks = (3, 0) if pooling else (2,)  # A rank of 0 is one that the exporter left out.
-    found = [
+    found: list[onnx.ValueInfoProto] = [
         value
         for value in graph.output
         if value.type.tensor_type.elem_type in _FLOATS
