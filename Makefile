@@ -10,7 +10,7 @@ PIP := "$(BIN)/python" -m pip install --quiet
 EDITABLE := $(PIP) --no-build-isolation -Ccmake.define.ORTX_WARNINGS_AS_ERRORS=$(WERROR)
 sources = git ls-files --cached --others --exclude-standard $(1)
 
-.PHONY: demo test test-packaging lint bench dist generate install core clean
+.PHONY: demo test test-packaging lint sanitize fuzz bench dist generate install core clean
 .NOTPARALLEL:
 
 demo: install
@@ -27,6 +27,12 @@ lint: install .venv/group-lint
 	ruff format --check .
 	mypy
 	$(call sources,'*.c' '*.cc' '*.h') | xargs clang-format --dry-run --Werror
+
+sanitize: install .venv/group-test
+	python tools/sanitize.py $(ARGS)
+
+fuzz: install .venv/group-test
+	python fuzz/run.py $(ARGS)
 
 bench: install .venv-peers/installed
 	python benchmarks/run.py $(SUITES)
