@@ -5,7 +5,17 @@ from numpy.testing import assert_allclose, assert_array_equal
 from ortx_core.testing import check, feeds, run, session
 from ortx_plugin_math.linear_algebra import cholesky, eigh, inverse, qr, solve, svd
 
-SQUARES = [(1, 1), (2, 2), (300, 3, 3), (2, 3, 17, 17), (170, 170), (0, 0), (0, 3, 3), (2, 0, 0)]
+SQUARES = [
+    (1, 1),
+    (2, 2),
+    (300, 3, 3),
+    (9, 8, 8),
+    (2, 3, 17, 17),
+    (170, 170),
+    (0, 0),
+    (0, 3, 3),
+    (2, 0, 0),
+]
 RECTANGLES = [
     *SQUARES,
     (5, 1),
@@ -172,7 +182,7 @@ def test_degenerate_matrices_are_factored(size, backend):
             assert_orthonormal(basis)
 
 
-@pytest.mark.parametrize("size", [2, 3, 5, 40, 150])
+@pytest.mark.parametrize("size", [2, 3, 8, 40, 150])
 def test_singular_matrices_are_refused_whatever_the_rounding(size, backend):
     random = np.random.default_rng(size)
     inputs = [np.eye(size), np.ones(size)]
@@ -205,9 +215,10 @@ def test_indefinite_matrices_are_refused(a, backend):
 
 
 @pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize("size", [8, 20])
 @pytest.mark.parametrize("op", UNARY)
-def test_a_matrix_that_is_not_finite_spoils_only_itself(op, value, dtype):
-    a = definite((2, 20, 20), dtype)
+def test_a_matrix_that_is_not_finite_spoils_only_itself(op, size, value):
+    a = definite((2, size, size))
     a[0, 5, 3] = value
     for both, alone in zip(as_tuple(check(op, a)), as_tuple(run(op, [a[1]])), strict=True):
         assert np.isnan(both[0]).all()

@@ -29,6 +29,7 @@ constexpr double kNoise = 1e-12;
 
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 constexpr Index kColumnsPerTask = 80;
+constexpr Index kSmall = 8;
 
 template <typename Real>
 using RowMajor = Eigen::Matrix<Real, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
@@ -43,9 +44,19 @@ auto elements(MatrixOut view) {
   return RowMajor<Real>::Map(static_cast<Real*>(view.data), view.rows, view.columns);
 }
 
+template <typename Destination>
+void load_into(Destination& matrix, MatrixIn view) {
+  if (view.is_double) {
+    matrix = elements<double>(view);
+  } else {
+    matrix = elements<float>(view).cast<double>();
+  }
+}
+
 Matrix load(MatrixIn view) {
-  if (view.is_double) return elements<double>(view);
-  return elements<float>(view).cast<double>();
+  Matrix matrix;
+  load_into(matrix, view);
+  return matrix;
 }
 
 // The lower triangle of the result holds the chosen triangle of `view`; the rest is zero.
@@ -94,8 +105,30 @@ Matrix invert(const Split& split, const Lu& lu) {
   return x * lu.permutationP();
 }
 
-bool is_regular(const Matrix& a, const Matrix& inverse) {
+template <typename Square>
+bool is_regular(const Square& a, const Square& inverse) {
   return a.cwiseProduct(inverse.transpose()).cwiseAbs().sum() < kSingularCondition;
+}
+
+// Gauss-Jordan elimination on the stack. At this size, setting up Eigen's solver costs more.
+bool invert_small(MatrixIn a, MatrixOut result) {
+  const Index size = a.rows;
+  Eigen::Matrix<double, kSmall, 2 * kSmall, Eigen::RowMajor> both;
+  both.setZero();
+  auto left = both.block(0, 0, size, size), right = both.block(0, kSmall, size, size);
+  load_into(left, a);
+  if (!is_finite(left)) return store_nan({result});
+  right.diagonal().setOnes();
+  auto before = both;
+  for (Index k = 0, below; k < size; ++k) {
+    left.col(k).tail(size - k).cwiseAbs().maxCoeff(&below);
+    const auto pivot_row = (both.row(k + below) / both(k + below, k)).eval();
+    both.row(k + below) = both.row(k);
+    for (Index row = 0; row < size; ++row) both.row(row) -= both(row, k) * pivot_row;
+    both.row(k) = pivot_row;
+  }
+  store(right, result);
+  return is_regular(before.block(0, 0, size, size), right);
 }
 
 // Householder reflections as Eigen packs them: number i lies in column i, from row i + shift on.
@@ -171,6 +204,7 @@ void complete(const Split& split, Matrix& basis, Index columns) {
 
 class WithEigen final : public Factorizations {
   bool inverse(const Split& split, MatrixIn a, MatrixOut result) const override {
+    if (a.rows <= kSmall) return invert_small(a, result);
     const Matrix matrix = load(a);
     if (!is_finite(matrix)) return store_nan({result});
     const Matrix inverse = invert(split, Lu(matrix));
