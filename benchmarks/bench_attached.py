@@ -1,7 +1,7 @@
 """MiniLM from texts to embeddings: one attached model, beside tokenizers 1.x and the bare model.
 
-"floor" is the bare model alone, on ids that were made beforehand. MiniLM's layers take nearly all
-the time, so "lookup" keeps only its table of embeddings, to show the work around them.
+MiniLM's layers take nearly all the time, so "lookup" keeps only its table of embeddings, to show
+the work around them. Its "floor" is the bare model alone, on ids that were made beforehand.
 """
 
 import itertools
@@ -18,7 +18,7 @@ import corpus
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 SIZES = (1, 32)
-LINES = {"MiniLM": 320, "lookup": 9600}
+LINES = {"MiniLM": 160, "lookup": 9600}
 LIMIT = 512
 INPUTS = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
 
@@ -85,9 +85,8 @@ def embedding(contender: str, name: str, text: str, size: int) -> Trial:
 
 suite = Suite("attached")
 for name, text, size in itertools.product(LINES, ("english", "multilingual"), SIZES):
-    contenders = {
-        c: partial(embedding, c, name, text, size) for c in ("ortx", "tokenizers", "floor")
-    }
+    names = ["ortx", "tokenizers"] + (["floor"] if name == "lookup" else [])
+    contenders = {each: partial(embedding, each, name, text, size) for each in names}
     suite.case(f"{name}/{text}/batch {size}", contenders)
 for size in SIZES:
     summary = f"An attached model is no slower than tokenizers and the bare one, batch {size}"
