@@ -35,7 +35,7 @@ fuzz: install .venv/group-test
 	python fuzz/run.py $(ARGS)
 
 bench: install .venv-peers/installed
-	python benchmarks/run.py $(SUITES)
+	python benchmarks/run_suites.py $(SUITES)
 
 dist: .venv/group-dist
 	rm -rf dist build/wheels

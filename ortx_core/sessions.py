@@ -54,7 +54,15 @@ def path_or_bytes(model: Model) -> str | bytes:
         return bytes(model)
     if not hasattr(model, "SerializeToString"):
         raise TypeError(f"model must be a path, bytes or a ModelProto, not {type(model).__name__}")
-    serialized: bytes = model.SerializeToString()
+    from google.protobuf.message import EncodeError
+
+    try:
+        serialized: bytes = model.SerializeToString()
+    except EncodeError:
+        raise OrtxError(
+            "A model over 2 GB can't be passed as a ModelProto. Save it with "
+            "onnx.save(..., save_as_external_data=True), and pass its path."
+        ) from None
     return serialized
 
 
