@@ -53,3 +53,12 @@ def explained(context: str) -> Iterator[None]:
 
 def as_bytes(texts: Iterable[str]) -> list[bytes]:
     return [text.encode("utf-8", "surrogateescape") for text in texts]
+
+
+def require_utf8(texts: Iterable[str]) -> None:
+    try:
+        "".join(texts).encode()
+    except UnicodeEncodeError:
+        raise ValueError(
+            "a text is not valid UTF-8; decode it from its real encoding first"
+        ) from None

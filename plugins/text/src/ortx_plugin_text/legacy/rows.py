@@ -7,6 +7,8 @@ import numpy as np
 
 from ortx_core import Tensor, check_output_size
 
+from ..references import require_utf8
+
 # An id, and where its text begins and ends.
 Token = tuple[int, int, int]
 
@@ -19,10 +21,7 @@ class Padded(NamedTuple):
 
 def checked_texts(text: Tensor[str]) -> list[str]:
     texts: list[str] = text.ravel().tolist()
-    try:
-        "".join(texts).encode()
-    except UnicodeEncodeError:
-        raise ValueError("a text is not valid UTF-8; decode it with the right encoding") from None
+    require_utf8(texts)
     return texts
 
 
