@@ -1,4 +1,4 @@
-"""Random tokenizer.json files, with small vocabularies that fit their own components."""
+"""Small tokenizer.json files: two ordinary ones, and random combinations of components."""
 
 import base64
 import functools
@@ -38,6 +38,31 @@ def character_map():
     start = spec.index(b"\x12", 2 + spec[1])
     size = sum((byte & 0x7F) << 7 * i for i, byte in enumerate(spec[start + 1 : start + 4]))
     return base64.b64encode(spec[start + 4 : start + 4 + size]).decode()
+
+
+@functools.cache
+def small_bert():
+    specials = ["[UNK]", "[CLS]", "[SEP]", "[PAD]"]
+    tokens = [*specials, *"abcde日", "the", "ab", "##ing", *("##" + each for each in "abcde")]
+    vocabulary = {token: i for i, token in enumerate(tokens)}
+    return tokenizers.BertWordPieceTokenizer(vocabulary).to_str()
+
+
+@functools.cache
+def small_byte_level():
+    merges = [
+        ("a", "b"),
+        ("t", "h"),
+        ("th", "e"),
+        ("a", "a"),
+        ("aa", "aa"),
+        ("Ġ", "the"),
+        ("b", "a"),
+    ]
+    tokens = sorted(tokenizers.pre_tokenizers.ByteLevel.alphabet()) + [a + b for a, b in merges]
+    tokenizer = tokenizers.ByteLevelBPETokenizer({t: i for i, t in enumerate(tokens)}, merges)
+    tokenizer.add_special_tokens(["<|endoftext|>"])
+    return tokenizer.to_str()
 
 
 class Generator:

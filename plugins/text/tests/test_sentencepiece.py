@@ -50,20 +50,18 @@ def trained(kind="unigram", variant=0):
 
 def assert_same_as_sentencepiece(model, texts):
     reference = sentencepiece.SentencePieceProcessor(model_proto=model)
-    data = [text.encode() for text in texts] + NOT_UTF8
+    data = [text if isinstance(text, bytes) else text.encode() for text in texts]
     expected = reference.encode(data, return_type="offset_mapping")
     ids = reference.encode(data)
     starts = [[begin for begin, _ in row["offsets"]] for row in expected]
-    inputs = [np.array(data, object), *BEST]
+    inputs = [[""], *BEST]
     for outputs in (2, 3):
         session = testing.session(
-            SentencepieceTokenizer,
-            [[""], *BEST],
-            {"model": model},
-            backend="native",
-            outputs=outputs,
+            SentencepieceTokenizer, inputs, {"model": model}, backend="native", outputs=outputs
         )
-        feeds = testing.feeds(SentencepieceTokenizer, inputs) | {"input0": np.array(data, object)}
+        # Only an array of the dtype "S" brings ONNX Runtime bytes that are not UTF-8.
+        fed = np.array(texts, "S32" if isinstance(texts[0], bytes) else object)
+        feeds = testing.feeds(SentencepieceTokenizer, inputs) | {"input0": fed}
         for _ in range(2):
             values, splits, *rest = session.run(None, feeds)
             assert_rows_equal(rows_of(values, splits), ids, data, "ids")
@@ -102,6 +100,7 @@ def test_real_model(source, hub_file, extra_tokenizer):
 def test_trained_model(kind, variant):
     texts = AWKWARD + random_texts(random.Random(variant), 1000 * SCALE, longest=30)
     assert_same_as_sentencepiece(trained(kind, variant), [*texts, " ".join(texts)])
+    assert_same_as_sentencepiece(trained(kind, variant), NOT_UTF8)
 
 
 @pytest.mark.parametrize("kind", ["word", "char"])
@@ -141,7 +140,7 @@ def test_ends_reversal_and_fairseq(reverse, fairseq):
 
 @pytest.mark.parametrize(
     ("kind", "nbest_size", "alpha"),
-    [("unigram", -1, 0.3), ("unigram", 3, 0.1), ("unigram", 64, 0.5), ("bpe", -1, 0.3)],
+    [("unigram", -1, 0.3), ("unigram", 4, 0.1), ("unigram", 64, 0.5), ("bpe", -1, 0.3)],
 )
 def test_sampling_has_the_distribution_of_sentencepiece(kind, nbest_size, alpha):
     texts, attributes = ["thething ab𝕏 the"] * 20_000, {"model": trained(kind)}

@@ -2,62 +2,31 @@
 #include <bitset>
 
 #include "byte_alphabet.h"
+#include "merge_table.h"
 #include "model.h"
 #include "unknown.h"
 
 namespace text {
 namespace {
 
-class MergeTable {
- public:
-  explicit MergeTable(const std::vector<ModelDescription::Merge>& merges)
-      : slots_(power_of_two_from(2 * merges.size())), mask_(slots_.size() - 1) {
-    for (uint32_t rank = 0; rank < merges.size(); ++rank) {
-      const uint64_t pair = pair_of(merges[rank].left, merges[rank].right);
-      slots_[slot_of(pair)] = {pair, {rank, merges[rank].merged}};
-    }
-  }
-
-  Merged find(uint32_t left, uint32_t right) const {
-    return slots_[slot_of(pair_of(left, right))].merged;
-  }
-  Merged operator()(const Symbol& left, const Symbol& right) const {
-    return find(left.id, right.id);
-  }
-
- private:
-  static constexpr uint64_t kEmpty = ~uint64_t{0};
-  struct Slot {
-    uint64_t pair = kEmpty;
-    Merged merged;
-  };
-
-  static uint64_t pair_of(uint32_t left, uint32_t right) { return uint64_t{left} << 32 | right; }
-
-  size_t slot_of(uint64_t pair) const {
-    size_t i = mix(pair ^ seed_, kGoldenRatio) & mask_;
-    // One test for both "found" and "absent", which no processor can predict.
-    while (std::min(slots_[i].pair ^ pair, slots_[i].pair ^ kEmpty) != 0) i = (i + 1) & mask_;
-    return i;
-  }
-
-  std::vector<Slot> slots_;
-  size_t mask_;
-  uint64_t seed_ = hash_seed();
-};
-
 class Bpe final : public Model {
  public:
   Bpe(const ModelDescription& description, bool byte_level)
       : description_(description), merges_(description.merges), unknown_(description) {
+    index_characters();
     if (byte_level && description.continuing_prefix.empty()) index_bytes();
   }
 
   void encode(std::string_view word, ModelScratch& scratch, Tokens& out) const override {
     if (description_.ignore_merges && add_whole(word, word.size(), out)) return;
     spell_out(word, scratch);
-    Symbol* symbols = scratch.symbols.begin();
-    add(symbols, merge(symbols, scratch.symbols.size(), scratch.merging, merges_), out);
+    // The stretches between symbols that no merge names are merged separately.
+    Symbol* const end = scratch.symbols.end();
+    for (Symbol *begin = scratch.symbols.begin(), *stop; begin < end; begin = stop) {
+      stop = begin + 1;
+      while (stop < end && is_in_merges_[stop[-1].id] && is_in_merges_[stop->id]) ++stop;
+      add(begin, merge(begin, stop - begin, merges_, scratch.merging), out);
+    }
   }
 
   bool encode_bytes(std::string_view word, ModelScratch& scratch, Tokens& out) const override {
@@ -85,12 +54,12 @@ class Bpe final : public Model {
       Symbol* part = symbols + begin;
       size_t count = end - begin;
       if (count > kShortWord || end > suffixed) {
-        count = merge(part, count, scratch.merging, merges_);
+        count = merge(part, count, merges_, scratch.merging);
       } else if (count > 1) {
         const auto find_first = [&](size_t i) {
           return byte_pairs_[bytes[begin + i] << 8 | bytes[begin + i + 1]];
         };
-        count = merge_short(part, count, find_first, merges_);
+        count = merge_short(part, count, merges_, find_first);
       }
       add(part, count, out);
     }
@@ -98,6 +67,19 @@ class Bpe final : public Model {
   }
 
  private:
+  void index_characters() {
+    description_.vocabulary.for_each([&](std::string_view token, uint32_t id) {
+      if (token.empty() || token.size() != character_size(token[0])) return;
+      const char32_t character = first_character(token);
+      if (character >= character_ids_.size()) character_ids_.resize(character + 1, kNoToken);
+      character_ids_[character] = id;
+    });
+    is_in_merges_.resize(description_.vocabulary.id_end());
+    for (const ModelDescription::Merge& merge : description_.merges) {
+      is_in_merges_[merge.left] = is_in_merges_[merge.right] = true;
+    }
+  }
+
   void index_bytes() {
     const Vocabulary& vocabulary = description_.vocabulary;
     for (size_t byte = 0; byte < 256; ++byte) {
@@ -127,7 +109,9 @@ class Bpe final : public Model {
   }
 
   static void add(const Symbol* symbols, size_t count, Tokens& out) {
-    for (size_t i = 0; i < count; ++i) out.add(symbols[i].id, symbols[i].range);
+    uint32_t* ids = out.ids.extend(count);
+    for (size_t i = 0; i < count; ++i) ids[i] = symbols[i].id;
+    for (size_t i = 0; out.with_places && i < count; ++i) out.places.push({symbols[i].range, 0, 0});
   }
 
   // As in tokenizers, places add up the symbols' sizes, and so slip after a dropped character; and
@@ -149,11 +133,14 @@ class Bpe final : public Model {
       std::string_view token = word.substr(i, size);
       const bool prefixed = i > 0 && !prefix.empty();
       const bool suffixed = i + size == word.size() && !suffix.empty();
+      const char32_t character = first_character(token);
+      uint32_t id = character < character_ids_.size() ? character_ids_[character] : kNoToken;
       if (prefixed || suffixed) {
         scratch.spelling.assign(prefixed ? prefix : "").append(token);
         token = scratch.spelling.append(suffixed ? suffix : "");
+        id = description_.vocabulary.find(token);
       }
-      if (const uint32_t id = description_.vocabulary.find(token); id != kNoToken) {
+      if (id != kNoToken) {
         flush_unknown();
         push(id, size);
       } else if (unknown_.falls_back_to_bytes(token)) {
@@ -169,6 +156,8 @@ class Bpe final : public Model {
   const ModelDescription& description_;
   MergeTable merges_;
   Unknown unknown_;
+  std::vector<uint32_t> character_ids_;
+  std::vector<uint8_t> is_in_merges_;  // By id.
 
   // For encode_bytes(); pairs are indexed by both their bytes.
   std::array<uint32_t, 256> byte_ids_, final_byte_ids_;

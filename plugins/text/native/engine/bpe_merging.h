@@ -23,6 +23,8 @@ struct Merged {
   uint32_t id = 0;
 };
 
+inline constexpr size_t kShortWord = 64;
+
 struct MergeScratch {
   struct Link {
     uint32_t previous, next;
@@ -32,59 +34,76 @@ struct MergeScratch {
   std::vector<uint64_t> queue;
 };
 
-inline constexpr size_t kShortWord = 64;
-
 // The functions below merge in place and return how many symbols are left.
-// find(left, right) gives the Merged of two symbols.
+// find(left, right, are_neighbours) gives the Merged of two symbols, or none if the flag is false.
 
-// For up to kShortWord symbols, scanning for the best pair beats keeping a heap.
+// For up to kShortWord symbols, scanning for the best pair beats keeping a heap. The loop's speed
+// is that of one lookup after another, so the scan runs meanwhile and nothing else branches.
 // find_first(i) is find() of the original symbols i and i + 1.
-template <typename FindFirst, typename Find>
-size_t merge_short(Symbol* symbols, size_t count, FindFirst&& find_first, Find&& find) {
+template <typename Find, typename FindFirst>
+size_t merge_short(Symbol* symbols, size_t count, const Find& find, const FindFirst& find_first) {
+  using Keys = int32_t __attribute__((vector_size(16), may_alias));
   constexpr int32_t kNever = Merged::kNever * kShortWord;
-  int32_t keys[kShortWord + 4];  // The rank, then the position.
+  const auto least = [](Keys a, Keys b) { return a < b ? a : b; };
+  alignas(Keys) int32_t keys[kShortWord + 8];
   uint32_t merged_ids[kShortWord];
   uint8_t next[kShortWord], previous[kShortWord + 1];
-  const auto note = [&](size_t i, Merged merged) {
-    keys[i] = static_cast<int32_t>(merged.rank * kShortWord + i);
+  const auto offer = [&](size_t i, Merged merged) {
     merged_ids[i] = merged.id;
+    return static_cast<int32_t>(merged.rank * kShortWord + i);
   };
-  for (size_t i = 0; i < count; ++i) {
+
+  int32_t best = kNever;
+  previous[0] = 0;
+  for (size_t i = 0; i + 1 < count; ++i) {
     next[i] = static_cast<uint8_t>(i + 1);
     previous[i + 1] = static_cast<uint8_t>(i);
-    if (i + 1 < count) note(i, find_first(i));
+    best = std::min(best, keys[i] = offer(i, find_first(i)));
   }
-  std::fill_n(keys + count - 1, 4, kNever);
+  if (best >= kNever) return count;
+  next[count - 1] = static_cast<uint8_t>(count);
+  std::fill_n(keys + count - 1, 8, kNever);
 
-  for (;;) {
-    int32_t best = kNever;
-    for (size_t i = 0; i + 1 < count; i += 2) best = std::min(best, std::min(keys[i], keys[i + 1]));
-    if (best >= kNever) break;
-    const size_t left = best % kShortWord, right = next[left], after = next[right];
-    symbols[left].id = merged_ids[left];
-    symbols[left].range.end = symbols[right].range.end;
+  size_t left_over = count;
+  do {
+    const size_t left = best % kShortWord, right = next[left];
+    const size_t before = previous[left], after = next[right];
+    const Symbol merged = {merged_ids[left], {symbols[left].range.begin, symbols[right].range.end}};
+    const int32_t key_before = offer(before, find(symbols[before], merged, left > 0));
+    const int32_t key_after =
+        offer(left, find(merged, symbols[std::min(after, count - 1)], after < count));
+    symbols[left] = merged;
     next[left] = static_cast<uint8_t>(after);
     previous[after] = static_cast<uint8_t>(left);
-    keys[left] = keys[right] = kNever;
-    if (after < count) note(left, find(symbols[left], symbols[after]));
-    if (left > 0) note(previous[left], find(symbols[previous[left]], symbols[left]));
-  }
-  size_t kept = 0;
-  for (size_t i = 0; i < count; i = next[i]) symbols[kept++] = symbols[i];
-  return kept;
+
+    keys[before] = keys[left] = keys[right] = kNever;
+    const Keys* group = reinterpret_cast<const Keys*>(keys);
+    Keys rest = least(group[0], group[1]);
+    for (size_t i = 8; i + 1 < count; i += 8)
+      rest = least(rest, least(group[i / 4], group[i / 4 + 1]));
+    rest = least(rest, Keys{rest[2], rest[3], rest[0], rest[1]});
+    rest = least(rest, Keys{rest[1], rest[0], rest[3], rest[2]});
+    keys[before] = key_before;
+    keys[left] = key_after;
+    best = std::min(std::min(key_before, key_after), int32_t{rest[0]});
+    --left_over;
+  } while (best < kNever);
+
+  for (size_t kept = 1, i = next[0]; kept < left_over; i = next[i]) symbols[kept++] = symbols[i];
+  return left_over;
 }
 
 // Each merge is passed over if skip() says so.
 template <typename Find, typename Skip>
-size_t merge_long(Symbol* symbols, size_t count, MergeScratch& scratch, Find&& find, Skip&& skip) {
+size_t merge_long(Symbol* symbols, size_t count, const Find& find, MergeScratch& scratch,
+                  Skip&& skip) {
   MergeScratch::Link* links = scratch.links.reset(count + 1);
   std::vector<uint64_t>& queue = scratch.queue;
   const auto offer = [&](uint32_t left) {
     const uint32_t right = links[left].next;
-    const Merged merged = right < count ? find(symbols[left], symbols[right]) : Merged{};
-    links[left].with_next = merged;
-    if (merged.rank == Merged::kNever) return;
-    queue.push_back(uint64_t{merged.rank} << 32 | left);
+    links[left].with_next = right < count ? find(symbols[left], symbols[right], true) : Merged{};
+    if (links[left].with_next.rank == Merged::kNever) return;
+    queue.push_back(uint64_t{links[left].with_next.rank} << 32 | left);
     std::push_heap(queue.begin(), queue.end(), std::greater<>());
   };
   queue.clear();
@@ -113,11 +132,11 @@ size_t merge_long(Symbol* symbols, size_t count, MergeScratch& scratch, Find&& f
 }
 
 template <typename Find>
-size_t merge(Symbol* symbols, size_t count, MergeScratch& scratch, Find&& find) {
+size_t merge(Symbol* symbols, size_t count, const Find& find, MergeScratch& scratch) {
   if (count < 2) return count;
-  if (count > kShortWord) return merge_long(symbols, count, scratch, find, [] { return false; });
-  return merge_short(
-      symbols, count, [&](size_t i) { return find(symbols[i], symbols[i + 1]); }, find);
+  if (count > kShortWord) return merge_long(symbols, count, find, scratch, [] { return false; });
+  return merge_short(symbols, count, find,
+                     [&](size_t i) { return find(symbols[i], symbols[i + 1], true); });
 }
 
 }  // namespace text

@@ -11,12 +11,25 @@
 namespace text {
 
 using ByteVector = uint8_t __attribute__((vector_size(16)));
-using ByteTruths = decltype(ByteVector{} == ByteVector{});
+using ByteTruths = decltype(ByteVector{} == 0);
+
+// Clang ignores `aligned` at the end of a `using`.
+typedef uint8_t UnalignedBytes __attribute__((vector_size(16), aligned(1), may_alias));
 
 inline ByteVector load_bytes(const void* at) {
   ByteVector bytes;
   std::memcpy(&bytes, at, sizeof bytes);
   return bytes;
+}
+
+inline void store_bytes(void* at, ByteVector bytes) { std::memcpy(at, &bytes, sizeof bytes); }
+
+// A memcpy for short sizes, which may read and write up to 32 bytes more.
+inline void copy_padded(void* to, const void* from, size_t size) {
+  size_t at = 0;
+  do {
+    std::memcpy(static_cast<char*>(to) + at, static_cast<const char*>(from) + at, 32);
+  } while ((at += 32) < size);
 }
 
 // A bit for each byte.

@@ -202,6 +202,10 @@ class ComponentReader {
   void decoder(Json json) {
     using Step = DecoderStep;
     std::vector<Step>& steps = description_.decoders;
+    const auto add = [&](Step::Kind kind, std::string_view text, bool flag = false) {
+      steps.push_back({kind, std::string(text)});
+      steps.back().flag = flag;
+    };
     const std::string_view type = json["type"].text();
     const auto plain = look_up<Step::Kind>(type, {{"ByteLevel", Step::kByteLevel},
                                                   {"ByteFallback", Step::kByteFallback},
@@ -213,26 +217,19 @@ class ComponentReader {
     } else if (type == "Replace") {
       steps.push_back({Step::kReplace, json["content"].string(), pattern(json["pattern"])});
     } else if (type == "Strip") {
-      steps.push_back({Step::kStrip,
-                       character(json["content"]),
-                       {},
-                       false,
-                       json["start"].natural(),
-                       json["stop"].natural()});
+      add(Step::kStrip, character(json["content"]));
+      steps.back().start = json["start"].natural();
+      steps.back().stop = json["stop"].natural();
     } else if (type == "Metaspace") {
-      steps.push_back({Step::kMetaspace,
-                       character(json["replacement"]),
-                       {},
-                       prepend_scheme(json) != PrependScheme::kNever});
+      add(Step::kMetaspace, character(json["replacement"]),
+          prepend_scheme(json) != PrependScheme::kNever);
     } else if (type == "WordPiece") {
-      steps.push_back({Step::kWordPiece, json["prefix"].string(), {}, json["cleanup"].boolean()});
+      add(Step::kWordPiece, json["prefix"].text(), json["cleanup"].boolean());
     } else if (type == "BPEDecoder") {
-      steps.push_back({Step::kBpeSuffix, json["suffix"].string()});
+      add(Step::kBpeSuffix, json["suffix"].text());
     } else if (type == "CTC") {
-      steps.push_back({Step::kCtc,
-                       json["pad_token"].string(),
-                       {PatternDescription::kLiteral, json["word_delimiter_token"].string()},
-                       json["cleanup"].boolean()});
+      add(Step::kCtc, json["pad_token"].text(), json["cleanup"].boolean());
+      steps.back().pattern.text = json["word_delimiter_token"].text();
     } else {
       refuse_component("decoder", type);
     }

@@ -2,6 +2,7 @@
 #include "cut_rules.h"
 
 #include "normalizer.h"
+#include "pre_tokenizer.h"
 #include "precompiled.h"
 #include "sentencepiece_normalizer.h"
 
@@ -129,7 +130,8 @@ class CutAnalysis {
     if (pattern.kind == PatternDescription::kProperty && !step.invert) {
       if (pattern.properties == kWhitespace && removes) {
         // Composing can turn ASCII punctuation into a symbol: "=" and U+0338 are "≠".
-        rules_.at_punctuation = !composes_ && isolates_punctuation_after(step);
+        rules_.at_punctuation =
+            !composes_ && starts_like_bert(&step, &description_.pre_tokenizers.back() + 1);
         return Effect::kSplits;
       }
       if (pattern.properties != kNumeric) keeps_punctuation_ = false;
@@ -147,14 +149,6 @@ class CutAnalysis {
     std::string_view words = pattern.text;
     if (starts_with(words, kClipSpecials)) words.remove_prefix(kClipSpecials.size());
     return words == kClipWords && keeps_only_matches ? Effect::kSplits : Effect::kUnknown;
-  }
-
-  bool isolates_punctuation_after(const PreTokenizerStep& step) const {
-    if (&step == &description_.pre_tokenizers.back()) return false;
-    const PreTokenizerStep& next = (&step)[1];
-    return next.kind == PreTokenizerStep::kSplit && next.behavior == SplitBehavior::kIsolated &&
-           next.pattern.kind == PatternDescription::kProperty &&
-           next.pattern.properties == unicode_tables::kPunctuation;
   }
 
   // No token spans the start of a mark, but after the characters that this collects.

@@ -58,9 +58,11 @@ class ChainDecoder final : public Decoder {
                                : in_middle_[shown[i]]);
       tokens.end_token();
     }
+    const size_t first_size = tokens.bytes.size() + shown_count;
     for (size_t i = 0; i < stages_.size(); ++i) {
       if (i >= prepared_stages_) stages_[i].rewrite_all(scratch);
       stages_[i].regroup(scratch);
+      check_growth(first_size, tokens.bytes.size());
     }
     return tokens.bytes.view();
   }
@@ -68,8 +70,10 @@ class ChainDecoder final : public Decoder {
  private:
   std::string_view prepare(std::string_view token, bool is_first, bool is_last,
                            DecoderScratch& scratch) const {
+    const size_t first_size = token.size();
     for (size_t i = 0; i < prepared_stages_; ++i) {
       token = stages_[i].rewrite(token, is_first, is_last, scratch);
+      check_growth(first_size, token.size());
     }
     return token;
   }

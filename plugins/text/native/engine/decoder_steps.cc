@@ -163,6 +163,7 @@ std::string_view DecoderStage::rewrite(std::string_view token, bool is_first, bo
         for (const Range& match : scratch.matches) {
           out.append(slice(token, {std::exchange(done, match.end), match.begin}));
           out.append(text);
+          check_growth(token.size(), out.size());
         }
         out.append(token.substr(done));
       });

@@ -11,7 +11,7 @@
 namespace text {
 
 void ModelDescription::add_merge(std::string_view left, std::string_view right) {
-  if (merges.size() >= kMaxTokens - 2) ortx::fail("there are over ", kMaxTokens - 2, " merges");
+  if (merges.size() >= kMaxTokens - 1) ortx::fail("there are over ", kMaxTokens - 1, " merges");
   const auto id_of = [&](std::string_view token) {
     const uint32_t id = vocabulary.find(token);
     if (id == kNoToken) {

@@ -16,6 +16,7 @@ bool replace(const Pattern& pattern, std::string_view replacement, const TextVie
   for (const Range& match : workspace.matches) {
     out.keep(text, done, match.begin);
     out.put(replacement, match.end > 0 ? text.origin(match.end - 1) : Range{});
+    check_growth(text.bytes.size(), out.bytes.size());
     done = match.end;
   }
   out.keep(text, done, text.bytes.size());
@@ -50,6 +51,7 @@ Normalizer::Normalizer(const std::vector<NormalizerStep>& steps) {
 bool Normalizer::normalize(TextView& text, bool continues, const CutRules& cuts,
                            Workspace& workspace) const {
   bool may_cut = cuts.may_cut_after(text.bytes);
+  const size_t first_size = text.bytes.size();
   const auto rewrite = [&](auto&& body) { workspace.normalized.apply(text, body); };
   for (const Stage& stage : stages_) {
     if (text.bytes.empty()) break;
@@ -90,6 +92,7 @@ bool Normalizer::normalize(TextView& text, bool continues, const CutRules& cuts,
       default:
         stage.characterwise->normalize(text, workspace);
     }
+    check_growth(first_size, text.bytes.size());
     may_cut = may_cut && cuts.may_cut_after(text.bytes);
   }
   return may_cut;

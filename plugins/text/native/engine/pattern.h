@@ -22,6 +22,8 @@ class Pattern {
   // Appends the matches in `text`, which is UTF-8 and not empty.
   void find_all(std::string_view text, Matchers& matchers, Buffer<Range>& matches) const;
 
+  bool covers_any_text() const { return known_ != nullptr; }
+
  private:
   void find_literal(std::string_view text, Buffer<Range>& matches) const;
   void find_regex(std::string_view text, Matchers& matchers, Buffer<Range>& matches) const;

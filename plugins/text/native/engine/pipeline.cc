@@ -140,13 +140,12 @@ void Pipeline::encode_normalized(TextView text, bool starts_text, Workspace& wor
 void Pipeline::encode_cached(const TextView& word, Workspace& workspace, WordCache::Access& cache,
                              Tokens& out) const {
   const WordCache::Key key(word.bytes.data(), word.bytes.size(), kWordTag);
-  const WordCache::Entry* home = cache.home(key);
-  if (const WordCache::Entry* entry = cache.find(key, home)) {
-    return out.ids.append(cache.values(*entry), entry->count);
+  if (const WordCache::Entry* entry = cache.find(key)) {
+    return out.ids.end_at(entry->copy_values(key, out.ids.room(entry->count)));
   }
   const size_t first = out.size();
   encode_word(word, workspace, out);
-  cache.store(key, home, out.ids.begin() + first, out.size() - first, {});
+  cache.store(key, out.ids.begin() + first, out.size() - first, {});
 }
 
 void Pipeline::encode_word(TextView word, Workspace& workspace, Tokens& out) const {

@@ -29,6 +29,10 @@ class Pipeline {
   const CutRules& cuts() const { return cuts_; }
   const Model& model() const { return *model_; }
   bool takes_any_bytes() const { return sentencepiece_.has_value(); }
+  // Whether a chunk's ids can depend on the chunks before it; see Certainty.
+  bool is_ordered() const {
+    return description_.model.kind == ModelDescription::kSentencePieceUnigram;
+  }
   // Whether added tokens that are marked `normalized` are the pipeline's to find.
   bool normalizes() const { return !normalizer_.empty(); }
 

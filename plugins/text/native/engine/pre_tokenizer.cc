@@ -45,6 +45,9 @@ class Splitter {
 
 void split_at(const Pattern& pattern, const PreTokenizerStep& step, std::string_view text,
               Range word, Workspace& workspace) {
+  if (pattern.covers_any_text() && step.behavior == SplitBehavior::kIsolated && word.begin == 0) {
+    return pattern.find_all(slice(text, word), workspace.matchers, workspace.next_words);
+  }
   workspace.matches.clear();
   pattern.find_all(slice(text, word), workspace.matchers, workspace.matches);
   if (workspace.matches.empty() && !step.invert) return workspace.next_words.push(word);
@@ -57,6 +60,22 @@ void split_at(const Pattern& pattern, const PreTokenizerStep& step, std::string_
   }
   if (word.begin + done < word.end) splitter.add(word.end, step.invert);
   splitter.finish();
+}
+
+void split_like_bert(std::string_view text, Range word, Buffer<Range>& words) {
+  using namespace unicode_tables;
+  const auto& all_properties = properties();
+  const char* const base = text.data();
+  size_t begin = word.begin;
+  for (const char* at = base + begin; at < base + word.end;) {
+    const size_t position = at - base;
+    const uint16_t found = all_properties[next_character(at)];
+    if (!(found & (kWhitespace | kPunctuation))) continue;
+    if (begin < position) words.push(range(begin, position));
+    begin = at - base;
+    if (!(found & kWhitespace)) words.push(range(position, begin));
+  }
+  if (begin < word.end) words.push(range(begin, word.end));
 }
 
 void split_by_length(size_t length, std::string_view text, Range word, Buffer<Range>& words) {
@@ -101,9 +120,21 @@ void mark_spaces(const PreTokenizerStep& step, const TextView& word, bool starts
 
 }  // namespace
 
+bool starts_like_bert(const PreTokenizerStep* step, const PreTokenizerStep* end) {
+  const auto is_split = [](const PreTokenizerStep& step, uint16_t property,
+                           SplitBehavior behavior) {
+    return step.kind == PreTokenizerStep::kSplit && step.pattern.properties == property &&
+           step.behavior == behavior && !step.invert;
+  };
+  return end - step >= 2 &&
+         is_split(step[0], unicode_tables::kWhitespace, SplitBehavior::kRemoved) &&
+         is_split(step[1], unicode_tables::kPunctuation, SplitBehavior::kIsolated);
+}
+
 PreTokenizer::PreTokenizer(const PreTokenizerStep* begin, const PreTokenizerStep* end) {
   for (const PreTokenizerStep* step = begin; step < end; ++step) {
-    stages_.push_back({*step, Pattern(step->pattern)});
+    stages_.push_back({*step, Pattern(step->pattern), starts_like_bert(step, end)});
+    step += stages_.back().is_bert;
   }
 }
 
@@ -116,6 +147,7 @@ bool PreTokenizer::needs_origins_at_start() const {
 void PreTokenizer::split(TextView& text, bool starts_text, Workspace& workspace) const {
   Buffer<Range>& words = workspace.words;
   Buffer<Range>& next_words = workspace.next_words;
+  const size_t first_size = text.bytes.size();
   const auto rewrite_words = [&](auto&& rewrite) {
     workspace.pre_tokenized.apply(text, [&](const TextView& source, AlignedText& out) {
       for (Range& word : words) {
@@ -123,6 +155,7 @@ void PreTokenizer::split(TextView& text, bool starts_text, Workspace& workspace)
         rewrite(source.part(word), out);
         word = range(begin, out.bytes.size());
       }
+      check_growth(first_size, out.bytes.size());
       return true;
     });
   };
@@ -140,7 +173,9 @@ void PreTokenizer::split(TextView& text, bool starts_text, Workspace& workspace)
     } else {
       next_words.clear();
       for (const Range& word : words) {
-        if (step.kind == PreTokenizerStep::kSplit) {
+        if (stage.is_bert) {
+          split_like_bert(text.bytes, word, next_words);
+        } else if (step.kind == PreTokenizerStep::kSplit) {
           split_at(stage.pattern, step, text.bytes, word, workspace);
         } else if (step.kind == PreTokenizerStep::kFixedLength) {
           split_by_length(step.length, text.bytes, word, next_words);

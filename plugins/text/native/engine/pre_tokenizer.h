@@ -7,6 +7,9 @@
 
 namespace text {
 
+// Whether the steps from here on begin as BertPreTokenizer does.
+bool starts_like_bert(const PreTokenizerStep* step, const PreTokenizerStep* end);
+
 class PreTokenizer {
  public:
   // Keeps references to the steps.
@@ -22,6 +25,7 @@ class PreTokenizer {
   struct Stage {
     const PreTokenizerStep& step;
     Pattern pattern;
+    bool is_bert = false;  // This step and the next, in one pass.
   };
 
   std::vector<Stage> stages_;

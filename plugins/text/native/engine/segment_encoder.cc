@@ -1,7 +1,7 @@
 #include "segment_encoder.h"
 
 #include "chunking.h"
-#include "unicode/ascii.h"
+#include "utf8_check.h"
 
 namespace text {
 namespace {
@@ -14,7 +14,7 @@ constexpr uint8_t kPlacesTag = 4;
 }  // namespace
 
 void check_utf8(std::string_view text) {
-  if (!ortx::utf8::is_valid(text.substr(ortx::unicode::ascii_prefix(text)))) {
+  if (!is_utf8(text)) {
     ortx::fail("a text is not valid UTF-8; decode it from its real encoding first");
   }
 }
@@ -25,87 +25,96 @@ void SegmentEncoder::run(size_t enough) {
     return;
   }
   Chunk chunks[kMostChunks];
-  for (size_t begin = 0, scanned = 1; begin < text_.size();) {
+  for (size_t scanned = 1; position_ < text_.size();) {
     if (out_.size() >= enough) {
-      if (!pipeline_.takes_any_bytes()) check_utf8(text_.substr(begin));
+      if (!pipeline_.takes_any_bytes()) check_utf8(text_.substr(position_));
       return;
     }
-    if (!resolve(chunks, chunks + gather(begin, scanned, chunks))) return;
+    const Chunk* const end = gather(scanned, chunks);
+    for (const Chunk* chunk = chunks; chunk < end; ++chunk) {
+      if (!out_.with_places) {
+        chunk = pipeline_.is_ordered() ? copy_hits<true>(chunk, end) : copy_hits<false>(chunk, end);
+        if (chunk == end) break;
+      }
+      if (!resolve(*chunk)) return;
+    }
   }
 }
 
-// Makes the next chunks, and starts fetching their entries.
-size_t SegmentEncoder::gather(size_t& next_begin, size_t& next_scanned, Chunk* chunks) const {
-  const CutRules& cuts = pipeline_.cuts();
-  const char* const text = text_.data();
-  const size_t size = text_.size();
-  size_t begin = next_begin, scanned = next_scanned;
-  const auto tag_of = [&](Start start) {
-    return static_cast<uint8_t>(static_cast<uint8_t>(start) | (out_.with_places ? kPlacesTag : 0));
-  };
-  const uint8_t later_tag = tag_of(Start::kChunk);
-  uint8_t tag = cuts.start_matters ? tag_of(start_at(begin)) : later_tag;
+uint8_t SegmentEncoder::tag_at(size_t position) const {
+  const Start start = pipeline_.cuts().start_matters ? start_at(position) : Start::kChunk;
+  return static_cast<uint8_t>(static_cast<uint8_t>(start) | (out_.with_places ? kPlacesTag : 0));
+}
+
+// Makes the next chunks, and starts fetching their slots and entries. Returns their end.
+SegmentEncoder::Chunk* SegmentEncoder::gather(size_t& scanned, Chunk* const chunks) const {
+  const WordCache::Reader cache = cache_;
+  const char* const end = text_.data() + text_.size();
+  const char *begin = text_.data() + position_, *block = text_.data() + scanned;
   Chunk* chunk = chunks;
-  const auto cut_at = [&](size_t end) {
-    const WordCache::Key key(text + begin, end - begin, std::exchange(tag, later_tag));
-    *chunk = {key, cache_.home(key), range(begin, end)};
-    __builtin_prefetch(chunk++->home);
-    begin = end;
-  };
-  for (; scanned <= size && chunk < chunks + kChunksAtOnce; scanned += 64) {
-    uint64_t found = find_cuts(text + scanned, cuts.at_punctuation);
-    if (const size_t left = size - scanned; left < 64) {
-      found = (found & ((uint64_t{1} << left) - 1)) | uint64_t{1} << left;
+  for (; block <= end && chunk < chunks + kChunksAtOnce; block += 64) {
+    uint64_t cuts = find_cuts(block, pipeline_.cuts().at_punctuation);
+    if (end - block < 64) {
+      const uint64_t last = uint64_t{1} << (end - block);
+      cuts = (cuts & (last - 1)) | last;
     }
-    for (; found; found &= found - 1) cut_at(scanned + __builtin_ctzll(found));
+    for (; cuts; cuts &= cuts - 1) {
+      const char* const cut = block + static_cast<uint32_t>(__builtin_ctzll(cuts));
+      const uint32_t hash = WordCache::hash_of(begin, cut - begin);
+      cache.prefetch_slot(hash);
+      *chunk++ = {static_cast<uint32_t>(cut - begin), hash};
+      begin = cut;
+    }
   }
-  next_begin = begin;
-  next_scanned = scanned;
-  return chunk - chunks;
+  scanned = block - text_.data();
+  for (const Chunk* each = chunks; each < chunk; ++each)
+    __builtin_prefetch(cache.guess(each->hash));
+  return chunk;
+}
+
+// Returns the first chunk that needs more than a copy from its likeliest entry.
+template <bool kIsOrdered>
+[[gnu::noinline]] const SegmentEncoder::Chunk* SegmentEncoder::copy_hits(const Chunk* chunk,
+                                                                         const Chunk* const end) {
+  const WordCache::Reader cache = cache_;
+  uint32_t* ids = out_.ids.room((end - chunk) * WordCache::kMostValues);
+  const char* text = text_.data() + position_;
+  uint64_t spent = spent_;
+  for (uint8_t tag = tag_at(position_); chunk < end;
+       ++chunk, tag = static_cast<uint8_t>(Start::kChunk)) {
+    const WordCache::Key key(text, chunk->size, tag, chunk->hash);
+    const WordCache::Entry& entry = *cache.guess(key.hash);
+    if (!entry.holds(key) || (kIsOrdered && !entry.certainty().holds_after(spent))) break;
+    if (kIsOrdered) spent += entry.cost;
+    ids = entry.copy_values(key, ids);
+    text += key.size;
+  }
+  out_.ids.end_at(ids);
+  position_ = text - text_.data();
+  spent_ = spent;
+  return chunk;
 }
 
 // Returns false if it went on to the end of the segment.
-bool SegmentEncoder::resolve(const Chunk* chunk, const Chunk* const end) {
-  while (chunk < end) {
-    if (!out_.with_places) {
-      uint32_t* ids = out_.ids.room((end - chunk) * WordCache::kInlineValues);
-      uint64_t spent = spent_;
-      for (; chunk < end; ++chunk) {
-        const WordCache::Entry& entry = *chunk->home;
-        if (!entry.holds(chunk->key) || entry.count > WordCache::kInlineValues ||
-            !entry.certainty().holds_after(spent)) {
-          break;
-        }
-        spent += entry.cost;
-        std::memcpy(ids, entry.values, sizeof entry.values);
-        ids += entry.count;
-      }
-      out_.ids.end_at(ids);
-      spent_ = spent;
-      if (chunk == end) break;
-    }
-    if (!resolve_slowly(*chunk++)) return false;
-  }
-  return true;
-}
-
-bool SegmentEncoder::resolve_slowly(const Chunk& chunk) {
+bool SegmentEncoder::resolve(const Chunk& chunk) {
+  const WordCache::Key key(text_.data() + position_, chunk.size, tag_at(position_), chunk.hash);
+  Range part = range(position_, position_ + chunk.size);
+  position_ = part.end;
   const size_t first = out_.size();
-  const WordCache::Entry* entry = cache_.find(chunk.key, chunk.home);
-  Certainty certainty = entry ? entry->certainty() : Certainty{};
+  Certainty certainty;
   bool may_cut = true;
-  if (!entry) {
-    may_cut = encode_alone(chunk.range, 0, !chunk.key.is_storable());
+  if (const WordCache::Entry* entry = cache_.find(key)) {
+    certainty = entry->certainty();
+    add_stored(key, *entry);
+  } else {
+    may_cut = encode_alone(part, 0, !key.is_storable());
     certainty = workspace_.model.certainty;
     // No cut follows a blank, so a chunk that ends in one is always the last.
-    const bool ends_blank = static_cast<uint8_t>(text_[chunk.range.end - 1]) <= ' ';
-    if (may_cut || ends_blank) store(chunk, first, certainty);
-  } else {
-    add_stored(*entry);
+    if (may_cut || static_cast<uint8_t>(text_[part.end - 1]) <= ' ') store(key, first, certainty);
   }
 
-  const Range part = may_cut ? chunk.range : range(chunk.range.begin, text_.size());
-  if (part.end != chunk.range.end || !certainty.holds_after(spent_)) {
+  if (!may_cut) part.end = static_cast<uint32_t>(text_.size());
+  if (part.end != position_ || !certainty.holds_after(spent_)) {
     out_.truncate(first);
     encode_in_order(part);
   }
@@ -115,9 +124,10 @@ bool SegmentEncoder::resolve_slowly(const Chunk& chunk) {
 }
 
 // With places, each id is followed by its Place in four bytes.
-void SegmentEncoder::add_stored(const WordCache::Entry& entry) {
-  const uint32_t* values = cache_.values(entry);
-  if (!out_.with_places) return out_.ids.append(values, entry.count);
+void SegmentEncoder::add_stored(const WordCache::Key& key, const WordCache::Entry& entry) {
+  if (!out_.with_places) return out_.ids.end_at(entry.copy_values(key, out_.ids.room(entry.count)));
+  uint32_t values[WordCache::kMostValues + WordCache::Entry::kOverrun];
+  entry.copy_values(key, values);
   for (size_t i = 0; i < entry.count; i += 2) {
     const uint32_t place = values[i + 1];
     out_.ids.push(values[i]);
@@ -125,13 +135,14 @@ void SegmentEncoder::add_stored(const WordCache::Entry& entry) {
   }
 }
 
-void SegmentEncoder::store(const Chunk& chunk, size_t first, Certainty certainty) {
-  if (!chunk.key.is_storable()) return;
+void SegmentEncoder::store(const WordCache::Key& key, size_t first, Certainty certainty) {
+  if (!key.is_storable()) return;
+  out_.ids.room(0);
   const uint32_t* values = out_.ids.begin() + first;
   size_t count = out_.size() - first;
   if (out_.with_places) {
     Buffer<uint32_t>& packed = workspace_.model.codes;
-    packed.clear();
+    packed.reset(0);
     for (size_t i = first; i < out_.size(); ++i) {
       const auto [range, leading, trailing] = out_.places[i];
       if ((range.begin | range.end | leading | trailing) > 0xFF) return;
@@ -141,7 +152,7 @@ void SegmentEncoder::store(const Chunk& chunk, size_t first, Certainty certainty
     values = packed.begin();
     count = packed.size();
   }
-  cache_.store(chunk.key, chunk.home, values, count, certainty);
+  cache_.store(key, values, count, certainty);
 }
 
 bool SegmentEncoder::encode_alone(Range part, float score, bool caches_words) {

@@ -22,9 +22,7 @@ class SegmentEncoder {
 
  private:
   struct Chunk {
-    WordCache::Key key;
-    const WordCache::Entry* home;
-    Range range;
+    uint32_t size, hash;
   };
   // A point up to which SentencePiece's running score is known exactly.
   struct Settled {
@@ -33,11 +31,13 @@ class SegmentEncoder {
   };
 
   Start start_at(size_t position) const { return position == 0 ? start_ : Start::kChunk; }
-  size_t gather(size_t& begin, size_t& scanned, Chunk* chunks) const;
-  bool resolve(const Chunk* chunk, const Chunk* end);
-  bool resolve_slowly(const Chunk& chunk);
-  void add_stored(const WordCache::Entry& entry);
-  void store(const Chunk& chunk, size_t first, Certainty certainty);
+  uint8_t tag_at(size_t position) const;
+  Chunk* gather(size_t& scanned, Chunk* chunks) const;
+  template <bool kIsOrdered>
+  const Chunk* copy_hits(const Chunk* chunk, const Chunk* end);
+  bool resolve(const Chunk& chunk);
+  void add_stored(const WordCache::Key& key, const WordCache::Entry& entry);
+  void store(const WordCache::Key& key, size_t first, Certainty certainty);
   bool encode_alone(Range part, float score, bool caches_words);
   void encode_in_order(Range part);
   void finish_places(Range part, size_t first);
@@ -48,9 +48,10 @@ class SegmentEncoder {
   const std::string_view text_;
   const Start start_;
   Tokens& out_;
-  uint64_t spent_ = 0;  // See Certainty.
+  size_t position_ = 0;  // Of the next chunk.
+  uint64_t spent_ = 0;   // See Certainty.
   Settled settled_;
-  uint32_t place_ = 0;  // Of the next chunk.
+  uint32_t place_ = 0;  // Of the next chunk, as Places count.
 };
 
 // Refuses a text that is not UTF-8.

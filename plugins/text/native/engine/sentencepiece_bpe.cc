@@ -27,7 +27,7 @@ class SentencePieceBpe final : public Model {
     split(text, scratch.symbols);
     Symbol* symbols = scratch.symbols.begin();
     size_t count = scratch.symbols.size();
-    if (merges()) count = merge(symbols, count, scratch.merging, Finder{*this, text});
+    if (merges()) count = merge(symbols, count, Finder{*this, text}, scratch.merging);
     for (size_t i = 0; i < count; ++i) add(text, symbols[i], scratch, out);
   }
 
@@ -37,21 +37,21 @@ class SentencePieceBpe final : public Model {
     split(text, scratch.symbols);
     std::bernoulli_distribution dropout(std::min(sampling.alpha, 1.0f));
     Symbol* symbols = scratch.symbols.begin();
-    const size_t count = merge_long(symbols, scratch.symbols.size(), scratch.merging,
-                                    Finder{*this, text}, [&] { return dropout(sampling.random); });
+    const size_t count = merge_long(symbols, scratch.symbols.size(), Finder{*this, text},
+                                    scratch.merging, [&] { return dropout(sampling.random); });
     for (size_t i = 0; i < count; ++i) add(text, symbols[i], scratch, out);
   }
 
  private:
-  // In place of an id: a symbol that has not been looked up, and a user's symbol, which never
-  // merges.
+  // In place of an id: a symbol not looked up yet, and a user's symbol, which never merges.
   static constexpr uint32_t kUnmerged = kNoToken, kFrozen = kNoToken - 1;
   static constexpr int kMaxUnusedDepth = 100;
 
   struct Finder {
-    Merged operator()(const Symbol& left, const Symbol& right) const {
+    Merged operator()(const Symbol& left, const Symbol& right, bool are_neighbours) const {
+      if (!are_neighbours || left.id == kFrozen || right.id == kFrozen) return {};
       const std::string_view piece = slice(text, {left.range.begin, right.range.end});
-      if (left.id == kFrozen || right.id == kFrozen || piece.size() >= too_long) return {};
+      if (piece.size() >= too_long) return {};
       const uint32_t id = model.description_.vocabulary.find(piece);
       return {model.ranks_[id + 1], id};
     }
@@ -115,7 +115,7 @@ class SentencePieceBpe final : public Model {
     Buffer<Symbol> parts;
     split(piece, parts);
     const Finder short_of_whole = {*this, piece, piece.size()};
-    parts.truncate(merge(parts.begin(), parts.size(), scratch.merging, short_of_whole));
+    parts.truncate(merge(parts.begin(), parts.size(), short_of_whole, scratch.merging));
     const uint32_t shift = symbol.range.begin;
     for (const Symbol& part : parts) {
       add(text, {part.id, {part.range.begin + shift, part.range.end + shift}}, scratch, out,

@@ -20,7 +20,7 @@ def padding_id(source: Source) -> int:
 
     tokenizer = _parse(source.content)
     added = {token["content"]: token["id"] for token in tokenizer.get("added_tokens") or ()}
-    vocabulary = tokenizer["model"].get("vocab", {})
+    vocabulary = tokenizer.get("model", {}).get("vocab", {})
     if isinstance(vocabulary, list):
         vocabulary = {entry[0]: index for index, entry in enumerate(vocabulary)}
     ids = added | vocabulary
@@ -39,11 +39,8 @@ def padding_id(source: Source) -> int:
     return next((each for each in candidates if each is not None), 0)
 
 
-def _parse(content: bytes) -> dict[str, Any]:
+def _parse(content: bytes) -> Any:
     try:
-        tokenizer = json.loads(content.decode("utf-8-sig"))
+        return json.loads(content.decode("utf-8-sig"))
     except ValueError as error:
-        raise OrtxError(f"The tokenizer.json is not JSON in UTF-8: {error}.") from None
-    if not isinstance(tokenizer, dict) or not isinstance(tokenizer.get("model"), dict):
-        raise OrtxError('This JSON has no "model", so it is not a tokenizer.json. Pass that file.')
-    return tokenizer
+        raise OrtxError(f"The tokenizer.json is damaged: {error}. Get the file again.") from None

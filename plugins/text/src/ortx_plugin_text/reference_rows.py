@@ -3,7 +3,7 @@
 import itertools
 from typing import NamedTuple
 
-from .references import as_bytes, explained, open_sentencepiece, open_tokenizer_json
+from .references import as_bytes, explained, open_sentencepiece, open_tokenizer_json, require_utf8
 
 NO_SUCH_END = "add_bos and add_eos need a SentencePiece model that has that piece; turn them off"
 
@@ -36,12 +36,7 @@ class JsonRows:
         return int(self.add_special and self.tokenizer.num_special_tokens_to_add(texts == 2))
 
     def encode(self, *texts: str) -> Row:
-        try:
-            "".join(texts).encode()
-        except UnicodeEncodeError:
-            raise ValueError(
-                "a text is not valid UTF-8; decode it from its real encoding first"
-            ) from None
+        require_utf8(texts)
         with explained("a text can't be encoded"):
             encoding = self.tokenizer.encode(*texts, add_special_tokens=self.add_special)
         return Row(encoding.ids, encoding.type_ids, encoding.offsets)

@@ -31,7 +31,7 @@ class Source(NamedTuple):
     format: str
     """The Tokenizer operator's: "tokenizer.json" or "sentencepiece"."""
     settings: dict[str, Any]
-    """By transformers' names: from special_tokens_map.json and tokenizer_config.json, or an object."""
+    """From special_tokens_map.json and tokenizer_config.json, or an object of transformers."""
     beside: Finder
     """The file of a given name in the same folder or repository, if there is one."""
 
@@ -88,8 +88,16 @@ def _from_name(name: "str | os.PathLike[str]") -> Source:
 def _format_of(content: bytes) -> str:
     if content.startswith(b"version https://git-lfs"):
         raise OrtxError("The tokenizer's file is a Git LFS pointer. Run `git lfs pull` first.")
-    is_json = re.match(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[)|\xff\xfe|\xfe\xff', content)
-    return "tokenizer.json" if is_json else "sentencepiece"
+    if re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"', content):
+        if re.search(rb'"model"\s*:\s*\{', content):
+            return "tokenizer.json"
+    elif content.startswith(b"\n"):  # The tag of a model's first piece.
+        return "sentencepiece"
+    raise OrtxError(
+        "The file is not a tokenizer.json (it is not JSON in UTF-8 that has a model), nor a "
+        "SentencePiece model. For a vocab.txt or vocab.json, load its folder with transformers' "
+        "AutoTokenizer and pass that object."
+    )
 
 
 def _nothing_beside(_: str) -> None:
