@@ -28,6 +28,7 @@ def python_operator(library: str, make_input: Callable[[], Any]) -> Trial:
     package, x = import_module(PACKAGES[library]), make_input()
     # onnxruntime-extensions can't redefine a name.
     name = f"Operator{next(NUMBERS)}"
+    function: Callable[[Any], Any]
     if x.dtype == object:
         dtype, function = package.PyCustomOpDef.dt_string, lambda x: x
     else:
