@@ -19,6 +19,17 @@ constexpr time_t kSecondsAllowed = 10;
 
 std::unordered_map<std::string_view, const ortx::host::Operator*> operators;
 
+// Tables by id are dense, so an id in the millions is valid, but takes as long as 1,000 runs.
+bool has_slow_id(std::string_view text) {
+  constexpr std::string_view kDigits = ".0123456789";
+  for (size_t at = 0; (at = text.find_first_of(kDigits, at)) != text.npos;) {
+    const auto id = number<uint64_t>(text.substr(at));
+    if (id > 70'000 && id < 1 << 24) return true;
+    at = text.find_first_not_of(kDigits, at);
+  }
+  return false;
+}
+
 Tensors read_attributes(const Overload& overload, const Fields& fields) {
   Tensors tensors;
   for (const ortx::host::Attribute& declared : overload.attributes) {
@@ -26,6 +37,7 @@ Tensors read_attributes(const Overload& overload, const Fields& fields) {
                               0, ORTXP_FLOAT, ORTXP_INT64};
     auto& tensor = tensors.emplace_back();
     if (const auto found = fields.find(declared.name); found != fields.end()) {
+      if (declared.kind == ORTXP_ATTRIBUTE_STRING && has_slow_id(found->second.value)) throw Skip{};
       tensor.emplace(found->second, dtypes[declared.kind], declared.kind < ORTXP_ATTRIBUTE_TENSOR);
       if (declared.kind > ORTXP_ATTRIBUTE_TENSOR && tensor->raw.rank != 1) throw Skip{};
     } else if (!(declared.flags & ORTXP_OPTIONAL)) {

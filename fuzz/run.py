@@ -22,7 +22,8 @@ def compile_programs(build):
     (host,) = build.site.glob("ortx_core/libortx_host*.so")
     # Coverage of the harness itself would only distract libFuzzer.
     flags = [*build.cxx_flags, "-fno-sanitize=fuzzer-no-link", "-std=c++17", "-Wall", "-Wextra"]
-    flags += ["-Werror", f"-I{native / 'sdk/include'}", f"-I{native / 'host'}"]
+    flags += ["-Werror", "-Qunused-arguments"]
+    flags += [f"-I{native / 'sdk/include'}", f"-I{native / 'host'}"]
     launcher = os.environ.get("CMAKE_CXX_COMPILER_LAUNCHER", "").split()
     for program, sources in PROGRAMS.items():
         objects = [FOLDER / f"{source}.o" for source in sources]

@@ -15,3 +15,5 @@ def _without_arena(options: ort.SessionOptions) -> None:
 
 
 ort.SessionOptions.__init__ = _without_arena
+# Errors are raised anyway, and their copies in the log would bury a sanitizer's report.
+ort.set_default_logger_severity(4)
