@@ -85,6 +85,25 @@ def test_exit_with_live_sessions(ending):
     assert (result.stdout, result.stderr) == ("end\n", "")
 
 
+def test_exit_while_daemon_threads_are_inside_a_python_operator():
+    code = """
+    import threading, time
+    entered = threading.Barrier(4)
+    @core.onnx_op
+    def Endless(x):
+        entered.wait()
+        while True:
+            time.sleep(0.0001)
+    session = core.session(one_node("Endless"), plugins=[])
+    for _ in range(3):
+        threading.Thread(target=session.run, args=(None, {"x0": floats(1)}), daemon=True).start()
+    entered.wait()
+    print("end")
+    """
+    result = run_python(code)
+    assert (result.stdout, result.stderr) == ("end\n", "")
+
+
 def test_ten_thousand_sessions_in_flat_memory():
     code = """
     def resident():

@@ -1,5 +1,7 @@
 #include "python_kernel.h"
 
+#include <thread>
+
 #include "arrays.h"
 
 namespace ortx::bridge {
@@ -37,21 +39,29 @@ bool interpreter_is_running() {
   fail(std::string_view(message));
 }
 
-// Like guard(), but lets a thread unwind when the exiting interpreter ends it.
+// The exiting interpreter ends a daemon thread by unwinding it, which aborts the process in ONNX
+// Runtime's frames. So the thread waits here for the exit. `call` is C, and throws nothing else.
+template <typename Call>
+auto parking_at_exit(Call call) {
+  try {
+    return call();
+  } catch (...) {
+    while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+  }
+}
+
+// Runs `body` with the GIL, and turns its exceptions into an error of the call.
 template <typename Body>
 int with_python(const ortxp_host* host, ortxp_call* call, Body body) {
   if (!interpreter_is_running()) return host->fail(call, "Python has shut down");
-  const PyGILState_STATE gil = PyGILState_Ensure();
-  int status = 0;
-  try {
+  const PyGILState_STATE gil = parking_at_exit([] { return PyGILState_Ensure(); });
+  const int status = guard(host, call, [&](const Context& context) {
     try {
-      body(Context(host, call));
+      body(context);
     } catch (const py::error_already_set& error) {
       fail_with_traceback(error);
     }
-  } catch (const std::exception& error) {
-    status = host->fail(call, error.what());
-  }
+  });
   PyGILState_Release(gil);
   return status;
 }
@@ -131,7 +141,7 @@ int compute(const ortxp_host* host, ortxp_call* call, void* state) {
       inputs[i] = read_input(node.definition, i, host->input(call, i));
     }
     const auto result = py::reinterpret_steal<py::object>(
-        PyObject_Call(node.function.ptr(), inputs.ptr(), nullptr));
+        parking_at_exit([&] { return PyObject_Call(node.function.ptr(), inputs.ptr(), nullptr); }));
     if (!result) throw py::error_already_set();
     write_results(context, node.definition, result);
   });
