@@ -19,7 +19,7 @@ def build(plugins: PluginNames = None, *, backend: str = "auto", libraries: Libr
     """The path to pass to `SessionOptions.register_custom_ops_library`.
 
     plugins: entry-point names or Plugin objects. By default all that are installed, except those
-        in ONNX's own domains.
+        in the domains of ONNX and ONNX Runtime.
     backend: "auto" (compiled, else the fallback), "native" (compiled or an error) or "python".
     libraries: paths of other custom-op libraries, whose operators join the same domains.
     """

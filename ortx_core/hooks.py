@@ -1,9 +1,12 @@
 """Calls on installed plugins through pluggy. `build()` does not import this, which is slow."""
 
+import warnings
+
 import pluggy
 
 from . import discovery
 from .commands import Commands
+from .errors import PluginWarning
 from .plugin import Plugin
 
 hookspec = pluggy.HookspecMarker(discovery.GROUP)
@@ -19,8 +22,12 @@ class Hooks:
     @hookspec
     @hookimpl
     def ortx_add_commands(self, commands: Commands) -> None:
-        for add in self._plugin.command_adders:
-            add(commands)
+        try:
+            for add in self._plugin.command_adders:
+                add(commands)
+        except Exception as error:  # The other plugins' commands must still work.
+            message = f"Plugin '{self._plugin.name}' could not add its commands: {error}"
+            warnings.warn(message, PluginWarning, stacklevel=1)
 
 
 def plugin_manager() -> pluggy.PluginManager:

@@ -39,7 +39,7 @@ def read_keywords(
     if isinstance(attrs, str):
         raise TypeError(f"attrs must be a list or a dict; write attrs=[{attrs!r}]")
     typed = attrs if isinstance(attrs, Mapping) else dict.fromkeys(attrs or (), STRING)
-    accepted = inspect.signature(function)
+    accepted = _parameters_of(function)
     signature = Signature(
         function,
         _read_parameters("input", inputs),
@@ -54,6 +54,13 @@ def read_keywords(
             f"{list(typed)} ({error}); make inputs= and attrs= match its parameters"
         ) from None
     return signature
+
+
+def _parameters_of(function: Callable[..., Any]) -> inspect.Signature:
+    try:
+        return inspect.signature(function)
+    except ValueError:  # A compiled function may not say what it takes.
+        return inspect.signature(lambda *inputs, **attributes: None)
 
 
 def _check_dtype(what: str, dtype: int) -> int:

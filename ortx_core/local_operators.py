@@ -8,7 +8,7 @@ from .declaring import Declaration, Function, blame, function_name, mark, pascal
 from .dtypes import ANY
 from .host import bridge
 from .keywords import read_keywords
-from .schema import DEFAULT_DOMAIN, ONNX_DOMAINS, OPTIONAL, VARIADIC, Operator, Signature
+from .schema import BUILT_IN_DOMAINS, DEFAULT_DOMAIN, OPTIONAL, VARIADIC, Operator, Signature
 from .signatures import ShapeRules, has_tensor_annotations, read_signature
 
 _operators: dict[tuple[str, str], Operator] = {}
@@ -65,9 +65,9 @@ def onnx_op(
             else:
                 raise TypeError("shape= needs annotations, such as x: Tensor[np.float32]")
             operator = Operator(*split_op_type(op_type or name, domain), (signature,))
-            if operator.domain in ONNX_DOMAINS:
+            if operator.domain in BUILT_IN_DOMAINS:
                 raise TypeError(
-                    f"an operator in ONNX's own domain '{operator.domain}' would break unrelated "
+                    f"an operator in the built-in domain '{operator.domain}' would break unrelated "
                     "models; use another, or declare it in a Plugin and pass that to build()"
                 )
             _define(operator)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 from .declaring import Declaration, Function, blame, function_name, mark, pascal_case, split_op_type
 from .errors import DeclarationError
-from .schema import DEFAULT_DOMAIN, ONNX_DOMAINS, Operator
+from .schema import BUILT_IN_DOMAINS, DEFAULT_DOMAIN, Operator
 from .signatures import ShapeRules, read_signature
 from .system import library_file_name
 
@@ -109,7 +109,7 @@ class Plugin:
 
     @property
     def loads_only_when_named(self) -> bool:
-        return any(operator.domain in ONNX_DOMAINS for operator in self.operators)
+        return any(operator.domain in BUILT_IN_DOMAINS for operator in self.operators)
 
     def find_library(self) -> str | None:
         if self._library:

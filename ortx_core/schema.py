@@ -12,7 +12,11 @@ from .shapes import Term
 
 DEFAULT_DOMAIN = "ai.onnx.contrib"
 # An operator registered in one of these breaks unrelated models that don't import the domain.
-ONNX_DOMAINS = ("", "ai.onnx", "ai.onnx.ml", "ai.onnx.training", "ai.onnx.preview.training")
+# ONNX Runtime's own are among them, because its optimiser adds their nodes to any model.
+BUILT_IN_DOMAINS = (
+    *("", "ai.onnx", "ai.onnx.ml", "ai.onnx.training", "ai.onnx.preview.training"),
+    *("com.microsoft", "com.microsoft.nchwc", "com.ms.internal.nhwc"),
+)
 
 OPTIONAL, VARIADIC, SCALAR = 1, 2, 4
 

@@ -7,6 +7,7 @@ import pickle
 from typing import TYPE_CHECKING, Any
 
 from .building import Libraries, build_library, library_paths
+from .errors import OrtxError
 from .local_operators import local_operators
 from .schema import Operator
 from .sessions import check_runtime_keywords, open_session, path_or_bytes
@@ -90,6 +91,9 @@ def _pickle_local_operators(model: str | bytes) -> bytes:
 
     from . import models
 
-    used = sorted(models.operators_used(models.load_graph(model)) & declared.keys())
-    pickled: bytes = cloudpickle.dumps(tuple(declared[key] for key in used))
+    try:
+        used = models.operators_used(models.load_graph(model)) & declared.keys()
+    except OrtxError:  # onnx can't read ONNX Runtime's own .ort format, so all are carried.
+        used = set(declared)
+    pickled: bytes = cloudpickle.dumps(tuple(declared[key] for key in sorted(used)))
     return pickled

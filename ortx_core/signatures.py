@@ -1,6 +1,7 @@
 """Reads an operator's signature from the annotations of its function or class."""
 
 import inspect
+import math
 import numbers
 import types
 from collections.abc import Callable, Sequence
@@ -17,6 +18,8 @@ from .shapes import ShapeRule
 ShapeRules = ShapeRule | Sequence[ShapeRule | None] | None
 
 _EMPTY = inspect.Parameter.empty
+# Each overload slows the creation of every InferenceSession, whatever its model.
+_MAX_OVERLOADS = 512
 _ATTRIBUTE_TYPES: dict[Any, tuple[str, Any]] = {  # The name, and what a default must be.
     int: ("int", numbers.Integral),
     bool: ("bool", numbers.Integral),
@@ -45,6 +48,11 @@ def read_signature(function: Callable[..., Any], shape: ShapeRules) -> Signature
     inputs = tuple(reader.read_input(argument) for argument in arguments)
     outputs = _with_shapes(reader.read_outputs(returned), inputs, shape)
     attributes = tuple(map(_read_attribute, keywords))
+    if (count := math.prod(map(len, reader.variables.values()))) > _MAX_OVERLOADS:
+        raise TypeError(
+            f"its type variables make {count} overloads, and the limit is {_MAX_OVERLOADS}; "
+            "list their dtypes, or write Tensor[Any] for an input whose dtype no output needs"
+        )
     return Signature(function, inputs, outputs, attributes, tuple(reader.variables.items()))
 
 
@@ -60,6 +68,8 @@ def has_tensor_annotations(function: Callable[..., Any]) -> bool:
 
     if isinstance(function, type):
         return True
+    if not getattr(function, "__annotations__", None):
+        return False
     arguments, returned = _arguments(function)
     return mentions_tensor(returned) or any(
         a.kind == a.KEYWORD_ONLY or mentions_tensor(a.annotation) for a in arguments

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from . import discovery
 from .catalogue import FIRST_PARTY
 from .local_operators import local_operators
-from .schema import ONNX_DOMAINS
+from .schema import BUILT_IN_DOMAINS
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
@@ -36,7 +36,7 @@ def explain_load_error(message: str) -> str | None:
     if found := re.search(r"No Op registered for (\S+) with", message):
         for installed in discovery.load_all():
             for operator in installed.plugin.operators if installed.plugin else ():
-                if operator.name == found[1] and operator.domain in ONNX_DOMAINS:
+                if operator.name == found[1] and operator.domain in BUILT_IN_DOMAINS:
                     return explain_missing_operator(*operator.key)
     return None
 

@@ -23,10 +23,12 @@ def extensions(need):
 def test_their_decode_image_beside_our_string_operators():
     code = r"""
     def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        checksum = struct.pack(">I", zlib.crc32(kind + data))
+        return struct.pack(">I", len(data)) + kind + data + checksum
     png = b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", 1, 1, 8, 2, 0, 0, 0))
     png += chunk(b"IDAT", zlib.compress(bytes([0, 10, 20, 30]))) + chunk(b"IEND", b"")
-    model = parse('''g (uint8[N] png, string[M] x) => (uint8[?, ?, 3] bgr, string[M] up, string[M] low) {
+    model = parse('''g (uint8[N] png, string[M] x)
+        => (uint8[?, ?, 3] bgr, string[M] up, string[M] low) {
         bgr = com.microsoft.extensions.DecodeImage(png)
         up = ai.onnx.contrib.StringUpper(x)  low = ai.onnx.contrib.StringLower(x) }''',
         com_microsoft_extensions=1)

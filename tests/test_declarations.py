@@ -12,6 +12,7 @@ from ortx_core.fingerprint import fingerprint
 
 Float = Tensor[np.float32]
 Number = TypeVar("Number", np.float32, np.int64)
+A, B, C = TypeVar("A"), TypeVar("B"), TypeVar("C")
 
 
 def no_dtype(x: Tensor) -> Float: ...
@@ -24,6 +25,7 @@ def string_list(*, names: list[str]) -> Float: ...
 def wrong_default(*, n: int = 1.5) -> Float: ...
 def input_default(n: Scalar[int] = 1) -> Float: ...
 def unknown_name(x: "Missing", *, n: int) -> Float: ...  # noqa: F821
+def too_generic(a: Tensor[A], b: Tensor[B], c: Tensor[C]) -> Float: ...
 def fine(x: Float) -> Float: ...
 
 
@@ -40,6 +42,7 @@ def fine(x: Float) -> Float: ...
         (wrong_default, {}, "'n' is int, but its default is 1.5"),
         (input_default, {}, "only None can be one"),
         (unknown_name, {}, "'Missing' is not defined"),
+        (too_generic, {}, "make 5832 overloads"),
         (fine, {"shape": like("y")}, "names 'y', which is not an input"),
         (fine, {"shape": (None, None)}, "give shape= one rule"),
     ],
@@ -61,6 +64,7 @@ def test_bad_annotations(declare, function, keywords, message):
         ({"attrs": ["size"]}, "unexpected keyword argument 'size'"),
         ({"attrs": "size"}, "attrs must be a list"),
         ({"domain": "ai.onnx.ml"}, "would break unrelated models"),
+        ({"domain": "com.microsoft"}, "would break unrelated models"),
     ],
 )
 def test_bad_keywords(keywords, message):
@@ -81,6 +85,15 @@ def test_bad_keywords(keywords, message):
 def test_a_misspelt_keyword(misspelt):
     with pytest.raises(TypeError, match="unexpected keyword argument"):
         misspelt()
+
+
+def test_no_domain_of_onnx_runtimes_own_is_loaded_by_default():
+    from onnxruntime.capi._pybind_state import get_all_operator_schema
+
+    for domain in {schema.domain for schema in get_all_operator_schema()}:
+        plugin = core.Plugin("intruder", domain=domain)
+        plugin.op(fine)
+        assert plugin.loads_only_when_named, domain
 
 
 def test_a_plugin_has_a_name_once():

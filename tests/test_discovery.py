@@ -113,6 +113,13 @@ def test_a_plugin_adds_a_subcommand(tmp_path):
     assert ortx("greet", PYTHONPATH=tmp_path).stdout == "hello\n"
 
 
+def test_a_plugin_whose_commands_fail_leaves_the_others_working(tmp_path):
+    install_fake(tmp_path, "acme", 'plugin = Plugin("acme"); plugin.commands(lambda _: 1 / 0)')
+    result = ortx("text", "--help", PYTHONPATH=tmp_path)
+    assert "attach" in result.stdout
+    assert "Plugin 'acme' could not add its commands: division by zero" in result.stderr
+
+
 def test_listing():
     assert "StringUpper" in ortx("ops").stdout
     assert "ortx-plugin-math 0." in ortx("plugins").stdout

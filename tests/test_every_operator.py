@@ -22,7 +22,7 @@ STORED = {example.node.op_type: example for example in load_examples()}
 
 
 def made_up_example(operator):
-    """For an operator with no stored model; it may well refuse this, and then must do so cleanly."""
+    """For an operator with no stored model; it may refuse this, and then must do so cleanly."""
     overload = operator.overloads[0]
     dtypes = [[p.dtype or FLOAT for p in side] for side in (overload.inputs, overload.outputs)]
     feeds = {

@@ -18,7 +18,8 @@ template <typename T> constexpr size_t kind() {
   else if constexpr (std::is_pointer_v<T>) return 2;
   else return sizeof(T) + (std::is_floating_point_v<T> ? 10 : 0);
 }
-template <typename Result, typename... Arguments> constexpr size_t outline(Result (*)(Arguments...)) {
+template <typename Result, typename... Arguments>
+constexpr size_t outline(Result (*)(Arguments...)) {
   size_t sum = kind<Result>();
   ((sum = sum * 32 + kind<Arguments>()), ...);
   return sum;
@@ -26,14 +27,16 @@ template <typename Result, typename... Arguments> constexpr size_t outline(Resul
 #define SAME(Real, Ours, name) \\
   static_assert(outline(decltype(Real::name){}) == outline(decltype(Ours::name){}), #name);
 #define SLOT(index, name, ...) \\
-  static_assert(offsetof(OrtApi, name) == index * sizeof(void*), #name); SAME(OrtApi, ours::Api, name)
+  static_assert(offsetof(OrtApi, name) == index * sizeof(void*), #name); \\
+  SAME(OrtApi, ours::Api, name)
 #define MEMBER(Struct, name) SAME(Ort##Struct, ours::Struct, name) \\
   static_assert(offsetof(Ort##Struct, name) == offsetof(ours::Struct, name), #name);
 
 ORTX_ORT_API(SLOT)
 MEMBER(ApiBase, GetApi) MEMBER(ApiBase, GetVersionString)
 static_assert(+ours::kFail == ORT_FAIL && +ours::kDefaultMemory == OrtMemTypeDefault);
-static_assert(+ours::kRequired == INPUT_OUTPUT_REQUIRED && +ours::kOptional == INPUT_OUTPUT_OPTIONAL);
+static_assert(+ours::kRequired == INPUT_OUTPUT_REQUIRED);
+static_assert(+ours::kOptional == INPUT_OUTPUT_OPTIONAL);
 static_assert(+ours::kVariadic == INPUT_OUTPUT_VARIADIC);
 """
 

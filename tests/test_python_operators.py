@@ -1,5 +1,6 @@
 """`@onnx_op`, in both spellings."""
 
+import operator
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -167,6 +168,14 @@ def test_keyword_attributes():
     assert testing.run(Typed, [], {"i": 2}) == "(2, 1.5)"
     with pytest.raises(Exception, match="Typed: attribute 'i' is required"):
         testing.run(Typed, [])
+
+
+@pytest.mark.parametrize(
+    "function", [np.negative, lambda x, *, sign=-1: sign * x, operator.methodcaller("__neg__")]
+)
+def test_any_function_without_annotations_takes_and_gives_a_float(function):
+    onnx_op(op_type="Negative")(function)
+    assert run(one_node("Negative"), floats(2)) == [-2]
 
 
 class Extremes(NamedTuple):

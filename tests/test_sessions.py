@@ -32,9 +32,8 @@ def test_a_model_that_imports_only_the_custom_domain(open_model):
 
 @pytest.mark.parametrize("rank", [1, 2, 3, 4])
 def test_values_declared_as_scalars_but_fed_tensors(open_model, rank):
-    model = parse(
-        "g (string x) => (string y, int64 s) { y = ai.onnx.contrib.StringUpper(x) t = ai.onnx.contrib.StringUpper(x) s = Shape(t) }"
-    )
+    model = parse("""g (string x) => (string y, int64 s) {
+        y = ai.onnx.contrib.StringUpper(x)  t = ai.onnx.contrib.StringUpper(x)  s = Shape(t) }""")
     y, shape = open_model(model).run(None, {"x": np.full((2,) * rank, "a", object)})
     assert y.tolist() == np.full((2,) * rank, "A").tolist()
     assert shape.tolist() == [2] * rank

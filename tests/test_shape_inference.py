@@ -57,14 +57,16 @@ def test_operators_inside_a_loop_and_a_function(sample, backend):
     graph = """g (float[2] x) => (float[?] y) <int64 n = {3}> {
         y = Loop(n, "", x) <body = b (int64 i, bool go, float[] a) => (bool on, float[] b) {
             on = Identity(go)  b = local.Twice(a) }> }
-        <domain: "local", opset_import: ["test.sample": 1]> Twice (p) => (q) { q = test.sample.Scale(p) }"""
+        <domain: "local", opset_import: ["test.sample": 1]>
+        Twice (p) => (q) { q = test.sample.Scale(p) }"""
     model = parse(graph, test_sample=1, local=1)
     session = core.session(model, plugins=[sample.plugin], backend=backend)
     assert session.run(None, {"x": floats(1, 2)})[0].tolist() == [8, 16]
 
 
 def test_an_omitted_input_does_not_crash_inference(sample, backend):
-    graph = 'g (int64[1] n, string[2] t) => (float[] y, int64[] l) { y = test.sample.Zeros(n, "") l = test.sample.Measure(t) }'
+    graph = """g (int64[1] n, string[2] t) => (float[] y, int64[] l) {
+        y = test.sample.Zeros(n, "")  l = test.sample.Measure(t) }"""
     session = open_model(sample, backend, graph)
     assert session.run(None, {"n": np.array([2]), "t": strings("a", "")})[0].shape == (2,)
     has_rule = tuple(map(int, ort.__version__.split(".")[:2])) >= (1, 24)

@@ -6,7 +6,7 @@ import sys
 
 import onnxruntime as ort
 import pytest
-from building_blocks import ROOT, TESTS, floats, one_node, run_command
+from building_blocks import ROOT, TESTS, floats, one_node, run_command, run_python
 
 import ortx_core as core
 
@@ -55,6 +55,20 @@ def test_a_spec_keeps_its_own_operators_and_options():
     carried = sessions[0].get_session_options()
     assert carried.intra_op_num_threads == 1
     assert carried.graph_optimization_level == options.graph_optimization_level
+
+
+def test_a_spec_of_a_model_in_onnx_runtimes_own_format(tmp_path):
+    code = f"""
+    import pickle
+    core.onnx_op(op_type="Twice")(lambda x: x * 2)
+    options = ort.SessionOptions()
+    options.optimized_model_filepath = {str(tmp_path / "model.ort")!r}
+    core.session(one_node("Twice"), options)
+    spec = pickle.dumps(core.SessionSpec(options.optimized_model_filepath))
+    core.onnx_op(op_type="Twice")(lambda x: x * 0)
+    print(pickle.loads(spec).open().run(None, {{"x0": floats(1)}})[0])
+    """
+    assert run_python(code).stdout == "[2.]\n"
 
 
 def test_the_ray_example(need):
