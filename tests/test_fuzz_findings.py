@@ -42,8 +42,6 @@ def test_decoding_no_ids(shape):
     ],
 )
 def test_a_tokenizer_that_multiplies_its_text_is_refused(components):
-    op, fed = (
-        (Detokenizer, [[0] * 50_000]) if "decoder" in components else (Tokenizer, ["é" * 50_000])
-    )
+    op, fed = (Detokenizer, [[0] * 2000]) if "decoder" in components else (Tokenizer, ["é" * 2000])
     with pytest.raises(Exception, match="makes a text over 128 times as long"):
         run(op, [fed], tokenizer(**components), backend="native")
