@@ -13,8 +13,6 @@
 #include <mutex>
 #include <string>
 
-#include "unicode/ascii.h"
-
 namespace ortx::regex {
 namespace {
 
@@ -56,15 +54,10 @@ struct Program {
   decltype(&pcre2_match) match = pcre2_match;
 };
 
-Program compile(std::string_view pattern, Options options, Anchoring anchoring, Mode mode) {
+Program compile(std::string_view pattern, bool ignore_case, Anchoring anchoring, Mode mode) {
   // \C could end a match inside a character.
   uint32_t flags = PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C;
-  if (options.ignore_case) flags |= PCRE2_CASELESS;
-  if (options.unicode_classes) flags |= PCRE2_UCP;
-  if (options.ecmascript) {
-    flags |=
-        PCRE2_ALT_BSUX | PCRE2_ALLOW_EMPTY_CLASS | PCRE2_MATCH_UNSET_BACKREF | PCRE2_DOLLAR_ENDONLY;
-  }
+  if (ignore_case) flags |= PCRE2_CASELESS;
   if (anchoring != kAnywhere) flags |= PCRE2_ANCHORED;
   if (anchoring == kAtBothEnds) flags |= PCRE2_ENDANCHORED;
   if (mode == kMetered) flags |= PCRE2_AUTO_CALLOUT;
@@ -91,7 +84,7 @@ struct Regex::Compiled {
     Form& form = forms[anchoring][mode];
     if (!form.ready.load(std::memory_order_acquire)) {
       const std::lock_guard lock(mutex);
-      if (!form.program.code) form.program = compile(pattern, options, anchoring, mode);
+      if (!form.program.code) form.program = compile(pattern, ignore_case, anchoring, mode);
       form.ready.store(true, std::memory_order_release);
     }
     return form.program;
@@ -103,16 +96,16 @@ struct Regex::Compiled {
   };
 
   std::string pattern;
-  Options options;
+  bool ignore_case = false;
   uint32_t group_count = 0;
   mutable std::mutex mutex;
   mutable Form forms[kAnchoringCount][kModeCount];
 };
 
-Regex::Regex(std::string_view pattern, Options options) {
+Regex::Regex(std::string_view pattern, bool ignore_case) {
   auto compiled = std::make_shared<Compiled>();
   compiled->pattern = pattern;
-  compiled->options = options;
+  compiled->ignore_case = ignore_case;
   pcre2_pattern_info(compiled->program(kAnywhere, kToTheEnd).code.get(), PCRE2_INFO_CAPTURECOUNT,
                      &compiled->group_count);
   compiled_ = std::move(compiled);
@@ -198,13 +191,6 @@ Matcher::Matcher(const Regex& regex)
       offsets_(pcre2_get_ovector_pointer(state_->match.get())) {}
 
 Matcher::~Matcher() = default;
-
-void Matcher::reset(std::string_view text) {
-  if (!utf8::is_valid(text.substr(unicode::ascii_prefix(text)))) {
-    fail("a text is not valid UTF-8; decode it with the right encoding first");
-  }
-  reset_unchecked(text);
-}
 
 void Matcher::reset_unchecked(std::string_view text) {
   text_ = text;

@@ -8,20 +8,11 @@
 
 namespace ortx::regex {
 
-struct Options {
-  bool ignore_case = false;
-  // \d, \s, \w, \b and [[:alpha:]] follow Unicode's properties instead of ASCII.
-  bool unicode_classes = false;
-  // \uHHHH, [] and [^] as in ECMAScript; a reference to an unset group matches ""; `$` matches only
-  // at the very end.
-  bool ecmascript = false;
-};
-
 // A compiled pattern in PCRE2's syntax, over UTF-8. Threads may share it.
 class Regex {
  public:
   // Throws ortx::Error, with PCRE2's reason, for an invalid pattern.
-  explicit Regex(std::string_view pattern, Options options = {});
+  explicit Regex(std::string_view pattern, bool ignore_case = false);
 
   size_t group_count() const;  // Without group 0.
 
@@ -31,7 +22,7 @@ class Regex {
   std::shared_ptr<const Compiled> compiled_;
 };
 
-// One thread's searches. Make one for a batch of texts, and reset() it for each.
+// One thread's searches. Make one for a batch of texts, and reset it for each.
 //
 // All the searches in a text share one allowance of work, linear in the text's size, so that
 // exponential backtracking and quadratic rescanning alike end in an ortx::Error.
@@ -40,9 +31,7 @@ class Matcher {
   explicit Matcher(const Regex& regex);
   ~Matcher();
 
-  // The text must outlive the searches. Throws ortx::Error if it is not UTF-8.
-  void reset(std::string_view text);
-  // For a text that the caller knows to be UTF-8; anything else is undefined behaviour.
+  // The text must outlive the searches, and be UTF-8; anything else is undefined behaviour.
   void reset_unchecked(std::string_view text);
   // As reset_unchecked, but what earlier texts used of the allowance comes back only slowly, so
   // that a batch of texts that each need nearly all of it ends in an error too.
@@ -60,10 +49,6 @@ class Matcher {
   bool has_group(size_t group) const { return offsets_[2 * group] != kUnset; }
   size_t begin(size_t group = 0) const { return offsets_[2 * group]; }
   size_t end(size_t group = 0) const { return offsets_[2 * group + 1]; }
-  // Empty for a group that took no part.
-  std::string_view group(size_t group = 0) const {
-    return has_group(group) ? text_.substr(begin(group), end(group) - begin(group)) : "";
-  }
 
  private:
   static constexpr size_t kUnset = ~size_t{0};

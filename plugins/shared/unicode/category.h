@@ -20,7 +20,5 @@ enum class Category : uint8_t {
 constexpr bool is_letter(Category c) { return c <= Category::Lo; }
 constexpr bool is_mark(Category c) { return c >= Category::Mn && c <= Category::Me; }
 constexpr bool is_number(Category c) { return c >= Category::Nd && c <= Category::No; }
-constexpr bool is_punctuation(Category c) { return c >= Category::Pc && c <= Category::Po; }
-constexpr bool is_symbol(Category c) { return c >= Category::Sm && c <= Category::So; }
 
 }  // namespace ortx::unicode

@@ -4,6 +4,7 @@
 #include "code_points.h"
 #include "operators.h"
 #include "pieces.h"
+#include "ragged/row_splits.h"
 #include "text_buffer.h"
 
 using namespace strings;
@@ -48,13 +49,6 @@ void check_widths(ortx::Span<int64_t> widths) {
   }
 }
 
-void check_row_splits(const ortx::Tensor<int64_t>& splits, int64_t tokens) {
-  if (splits.rank() != 1 || splits.size() == 0 || splits[0] != 0 ||
-      splits[splits.size() - 1] != tokens || !std::is_sorted(splits.begin(), splits.end())) {
-    ortx::fail("row_splits must be a vector that rises from 0 to the number of tokens, ", tokens);
-  }
-}
-
 }  // namespace
 
 void kernels::StringNGrams(ortx::Context& context, Text tokens, ortx::Tensor<int64_t> row_splits,
@@ -67,7 +61,7 @@ void kernels::StringNGrams(ortx::Context& context, Text tokens, ortx::Tensor<int
   require_utf8("left_pad", left_pad);
   require_utf8("right_pad", right_pad);
   require_vector("tokens", tokens);
-  check_row_splits(row_splits, tokens.dim(0));
+  ragged::RowSplits(row_splits).require_covering(tokens.size());
   const Layout layout{ngram_widths, pad_width, preserve_short_sequences};
   const size_t rows = row_splits.size() - 1;
 

@@ -11,10 +11,8 @@ namespace {
 
 ortx::regex::Regex compile(std::string_view pattern, const char* name, bool ignore_case) {
   require_utf8(name, pattern);
-  ortx::regex::Options options;
-  options.ignore_case = ignore_case;
   try {
-    return ortx::regex::Regex(ecma_to_pcre2(pattern), options);
+    return ortx::regex::Regex(ecma_to_pcre2(pattern), ignore_case);
   } catch (const ortx::Error& error) {
     ortx::fail(name, " is not valid in ECMAScript's syntax: ", error.what());
   }

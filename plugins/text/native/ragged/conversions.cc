@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "operators.h"
-#include "row_splits.h"
+#include "ragged/row_splits.h"
 
 namespace {
 
