@@ -86,3 +86,15 @@ def test_the_output_limit_can_be_changed():
     refused = run_python(code, check=False, ORTX_MAX_OUTPUT_BYTES=11)
     assert "past the limit of 11 bytes" in refused.stderr
     assert run_python(code, ORTX_MAX_OUTPUT_BYTES=12).stderr == ""
+
+
+def test_the_output_limit_holds_for_an_operator_that_does_not_check_its_text(backend):
+    code = f"""
+    model = one_node("TrieDetokenizer", [7], [8], vocab="1 '%s' 1000" % ("a" * 1000))
+    session = core.session(model, backend={backend!r})
+    print(sum(map(len, session.run(None, {{"x0": np.ones((100, 1), np.int64)}})[0])))
+    session.run(None, {{"x0": np.ones((101, 1), np.int64)}})
+    """
+    result = run_python(code, check=False, ORTX_MAX_OUTPUT_BYTES=100_000)
+    assert result.stdout == "100000\n"
+    assert "TrieDetokenizer: the text of an output is past the limit of 100000" in result.stderr

@@ -46,4 +46,10 @@ size_t check_output_size(Shape shape, int32_t dtype) {
   return is_empty ? 0 : bytes / element;
 }
 
+void check_text_size(uint64_t bytes) {
+  if (bytes <= max_output_bytes()) return;
+  fail("the text of an output is past the limit of ", max_output_bytes(),
+       " bytes; check the inputs, or raise ", kLimitVariable);
+}
+
 }  // namespace ortx::host

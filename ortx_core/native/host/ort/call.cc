@@ -89,12 +89,15 @@ void* ortxp_call::allocate(size_t index, Shape shape) {
   return output.unwanted.get();
 }
 
-void ortxp_call::set_string(size_t index, size_t element, const char* data, size_t size) const {
+void ortxp_call::set_string(size_t index, size_t element, const char* data, size_t size) {
   if (index >= outputs_.size() || element >= outputs_[index].string_count) {
     fail("the kernel set string ", element, " of output ", index, ", which it has not allocated");
   }
   Value* const value = outputs_[index].value;
   if (!value) return;
+  // The limit on their number bounds short strings, and counting them would slow threads down.
+  constexpr size_t kLongString = 256;
+  if (size >= kLongString) check_text_size(outputs_[index].long_string_bytes += size);
   // FillStringTensor would be shorter, but cuts at a NUL.
   char* buffer;
   node_.api.check(node_.api.GetResizedStringTensorElementBuffer(value, element, size, &buffer));

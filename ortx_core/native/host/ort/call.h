@@ -16,7 +16,7 @@ struct ortxp_call {
   size_t output_count() const { return outputs_.size(); }
   bool output_wanted(size_t index) const;
   void* allocate(size_t index, ortx::Shape shape);
-  void set_string(size_t index, size_t element, const char* data, size_t size) const;
+  void set_string(size_t index, size_t element, const char* data, size_t size);
   void set_opaque(size_t index, const ortxp_tensor* fields);
   void parallel_for(void (*task)(void*, size_t), size_t count, void* data) const;
 
@@ -30,6 +30,7 @@ struct ortxp_call {
     bool is_allocated = false;
     ortx::host::ort::Value* value = nullptr;
     size_t string_count = 0;
+    std::atomic<uint64_t> long_string_bytes{0};
     std::unique_ptr<char[]> unwanted;
   };
 
