@@ -95,5 +95,11 @@ def _pickle_local_operators(model: str | bytes) -> bytes:
         used = models.operators_used(models.load_graph(model)) & declared.keys()
     except OrtxError:  # onnx can't read ONNX Runtime's own .ort format, so all are carried.
         used = set(declared)
-    pickled: bytes = cloudpickle.dumps(tuple(declared[key] for key in sorted(used)))
-    return pickled
+    try:
+        return bytes(cloudpickle.dumps(tuple(declared[key] for key in sorted(used))))
+    except (TypeError, pickle.PicklingError) as error:
+        names = ", ".join(name for _, name in sorted(used))
+        raise OrtxError(
+            f"The Python operators of this model ({names}) can't be sent to a worker: {error}. "
+            "Make that object in the __init__ of an operator that is a class."
+        ) from error

@@ -170,6 +170,15 @@ def test_keyword_attributes():
         testing.run(Typed, [])
 
 
+def test_a_list_of_strings_is_not_called_a_list_of_floats():
+    @onnx_op(inputs=[], outputs=[Def.dt_string], attrs=["word"])
+    def Say(word):
+        return word
+
+    with pytest.raises(Exception, match=r"'word' is (a list;|required;)"):
+        testing.run(Say, [], {"word": ["a", "b"]})
+
+
 @pytest.mark.parametrize(
     "function", [np.negative, lambda x, *, sign=-1: sign * x, operator.methodcaller("__neg__")]
 )

@@ -3,6 +3,7 @@
 import importlib.util
 import pickle
 import sys
+import threading
 
 import onnxruntime as ort
 import pytest
@@ -69,6 +70,13 @@ def test_a_spec_of_a_model_in_onnx_runtimes_own_format(tmp_path):
     print(pickle.loads(spec).open().run(None, {{"x0": floats(1)}})[0])
     """
     assert run_python(code).stdout == "[2.]\n"
+
+
+def test_an_operator_that_does_not_pickle_is_named():
+    lock = threading.Lock()
+    core.onnx_op(op_type="Locked")(lambda x: x * lock.locked())
+    with pytest.raises(core.OrtxError, match=r"\(Locked\) can't be sent.*lock.*__init__"):
+        core.SessionSpec(one_node("Locked"))
 
 
 def test_the_ray_example(need):

@@ -101,8 +101,10 @@ void conform(TensorView& view, int32_t found, const Attribute& declared) {
              value.count == 0) {
     view.copy_numbers(ORTXP_INT64, 1, nullptr, 0);
   } else if (found != declared.kind) {
-    fail("attribute '", declared.name, "' is ", describe(found), "; make it ",
-         describe(declared.kind));
+    // ONNX Runtime gives an empty list for a list of strings too.
+    const bool is_empty_list = found == ORTXP_ATTRIBUTE_FLOATS && value.count == 0;
+    fail("attribute '", declared.name, "' is ", is_empty_list ? "a list" : describe(found),
+         "; make it ", describe(declared.kind));
   } else if (found == ORTXP_ATTRIBUTE_TENSOR &&
              (declared.dtype == ORTXP_ANY ? !is_supported(value.dtype)
                                           : declared.dtype != value.dtype)) {
