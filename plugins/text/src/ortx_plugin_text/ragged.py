@@ -7,6 +7,7 @@ import numpy as np
 from ortx_core import Scalar, Tensor, check_output_size, dims, like
 
 from .declaration import plugin
+from .differences import NUL_DIFFERENCE
 
 _DENSE = dims(like("row_splits")[0] - 1, None)
 _MALFORMED = "Negative, decreasing or too large row splits are an error instead of stray memory."
@@ -103,6 +104,7 @@ def ragged_tensor_to_dense(
         "The number of rows comes from the row splits, not from the size of the fourth input.",
         _MALFORMED,
         _NOT_VECTORS,
+        NUL_DIFFERENCE,
     ],
 )
 def string_ragged_tensor_to_dense(

@@ -7,6 +7,7 @@ import numpy as np
 from ortx_core import Tensor, dims
 
 from ..declaration import plugin
+from ..differences import NUL_DIFFERENCE
 from ..ragged import require_covering
 from .attributes import ALSO_IN, bert_tokens, checked, json_vocabulary
 from .rows import checked_texts
@@ -22,11 +23,12 @@ _BERT_DIFFERENCES = [
     "Special tokens in the text, such as [MASK], give their ids instead of being split up.",
     "`max_length` also truncates pairs, the longer text first, and applies when it is 1 or 2.",
     "Offsets are code-point positions in the original text.",
+    NUL_DIFFERENCE,
 ]
 _VECTOR, _ROW, _OFFSETS = dims(None), dims(1, None), dims(None, 2)
 
 
-@plugin.op(native=True, also_in=ALSO_IN, shape=_VECTOR, differences=[_UNICODE])
+@plugin.op(native=True, also_in=ALSO_IN, shape=_VECTOR, differences=[_UNICODE, NUL_DIFFERENCE])
 class BasicTokenizer:
     """Split one text into words, as BERT does before WordPiece.
 
@@ -193,7 +195,7 @@ class Wordpieces(NamedTuple):
     native=True,
     also_in=ALSO_IN,
     shape=(_VECTOR,) * 4,
-    differences=[_ONE_UNKNOWN, "An empty row keeps its place in the row splits."],
+    differences=[_ONE_UNKNOWN, "An empty row keeps its place in the row splits.", NUL_DIFFERENCE],
 )
 class WordpieceTokenizer:
     """Split strings at spaces, and each word into the longest pieces of a vocabulary.

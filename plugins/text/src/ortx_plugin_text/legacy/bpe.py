@@ -7,18 +7,17 @@ from typing import Any, ClassVar
 from ortx_core import Scalar, Tensor, dims, like
 
 from ..declaration import plugin
+from ..differences import NUL_DIFFERENCE, OFFSETS_DIFFERENCE
 from .attributes import ALSO_IN, filled_lines_of, json_vocabulary, lines_of, parse_number
 from .rows import Padded, Token, checked_texts, pad, without_leading_spaces
 
-OFFSETS_DIFFERENCE = (
-    "Offsets are code-point positions in each row's own text, and (0, 0) for padding."
-)
 _DIFFERENCES = [
     OFFSETS_DIFFERENCE,
     "A row that is cut to `padding_length` keeps its end token.",
     "Every merge applies, also to a word that is in `vocab` whole and if it starts with '#'.",
     "A merge of tokens that `vocab` lacks is an error.",
     "Text that `vocab` can't spell gives the unknown token instead of 4294967295.",
+    NUL_DIFFERENCE,
 ]
 _PADDED = dims(like("text"), None)
 _SHAPES = (_PADDED, _PADDED, dims(like("text"), None, 2))

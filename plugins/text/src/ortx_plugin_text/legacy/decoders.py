@@ -7,6 +7,7 @@ import numpy as np
 from ortx_core import Tensor, dims
 
 from ..declaration import plugin
+from ..differences import NUL_DIFFERENCE
 from .attributes import (
     ALSO_IN,
     ID_LIMIT,
@@ -116,6 +117,7 @@ def _numbered_lines(name: str, lines: list[str], limit: int = ID_LIMIT) -> dict[
         "Each row of a batch is decoded from its own ids, instead of running on into later rows.",
         "Partial characters become U+FFFD instead of invalid UTF-8.",
         "A character that `byte_decoder` lacks is printed as it is, instead of the unknown token.",
+        NUL_DIFFERENCE,
     ],
 )
 class BpeDecoder:

@@ -5,9 +5,9 @@ from typing import Any
 from ortx_core import Tensor
 
 from ..declaration import plugin
+from ..differences import NUL_DIFFERENCE, OFFSETS_DIFFERENCE
 from ..references import explained, open_tokenizer_json
 from .attributes import ALSO_IN, json_object
-from .bpe import OFFSETS_DIFFERENCE
 from .rows import Padded, Token, checked_texts, pad, without_leading_spaces
 
 
@@ -30,8 +30,11 @@ def _flag(config: dict[str, Any], key: str) -> bool:
         "The ids are Hugging Face's for the same file: its normaliser, `add_prefix_space`, the "
         "flags of its added tokens and its whole template apply, whatever `tokenizer_class` is.",
         "A Unigram model finds Hugging Face's best split, which changes the ids of many texts.",
+        "With `add_eos_token` true but not `add_bos_token`, no begin token is added; the "
+        "template's used to be.",
         "Asking for a begin or end token that the files don't define is an error instead of id 0.",
         OFFSETS_DIFFERENCE,
+        NUL_DIFFERENCE,
     ],
 )
 class HfJsonTokenizer:

@@ -8,6 +8,7 @@ import numpy as np
 from ortx_core import Tensor, dims, like
 
 from ..declaration import plugin
+from ..differences import NUL_DIFFERENCE
 from .attributes import ALSO_IN, filled_lines_of, parse_number
 from .rows import Token, decode_rows, pad
 
@@ -37,7 +38,9 @@ def _read_vocabulary(vocab: bytes) -> list[tuple[int, bytes]]:
     return [_read_line(line) for line in filled_lines_of("vocab", vocab)]
 
 
-@plugin.op(native=True, also_in=ALSO_IN, shape=dims(like("text"), None))
+@plugin.op(
+    native=True, also_in=ALSO_IN, shape=dims(like("text"), None), differences=[NUL_DIFFERENCE]
+)
 class TrieTokenizer:
     """Encode texts by always taking the longest token that matches, padding rows with id 0.
 
@@ -68,7 +71,7 @@ class TrieTokenizer:
 @plugin.op(
     native=True,
     also_in=ALSO_IN,
-    differences=["An id that `vocab` lacks is an error instead of being left out."],
+    differences=["An id that `vocab` lacks is an error instead of being left out.", NUL_DIFFERENCE],
 )
 class TrieDetokenizer:
     """Join each row of TrieTokenizer's ids into a text; a single row gives shape [1].
