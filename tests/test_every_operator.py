@@ -39,6 +39,11 @@ def outcome(function, *arguments):
         return error
 
 
+def is_random(session, feeds, first):
+    """Whether the results vary from run to run, as they do where a tokenizer samples."""
+    return any(outcome(assert_same, session.run(None, feeds), first) for _ in range(200))
+
+
 class Backends:
     """Opens and runs on both backends at once, and notes wherever they disagree."""
 
@@ -68,8 +73,11 @@ class Backends:
             self.faults.append(f"{case}: an error does not name the operator: {errors!s:.400}")
         elif errors and re.search(f"{self.name}: {ACCIDENTS}", errors[1]):
             self.faults.append(f"{case}: the fallback fails by accident: {errors[1]:.300}")
-        elif not errors and (difference := outcome(assert_same, *outcomes)):
-            self.faults.append(f"{case}: {difference!s:.400}")
+        elif not errors:
+            difference = outcome(assert_same, *outcomes)
+            # Only the fallback, which calls the reference, can excuse a difference.
+            if difference and not is_random(sessions[1], feeds, outcomes[1]):
+                self.faults.append(f"{case}: {difference!s:.400}")
 
 
 @pytest.mark.parametrize("name", sorted(REPORTS))
