@@ -68,7 +68,9 @@ def peer_encoder(peer: str, name: str, form: str) -> Call:
     if peer == "sentencepiece":
         import sentencepiece
 
-        return partial(call, return_type="numpy", thread_pool=sentencepiece.ThreadPool(THREADS))
+        return partial(
+            tokenizer.encode, return_type="numpy", thread_pool=sentencepiece.ThreadPool(THREADS)
+        )
     if form == "padded" and peer == "tokenizers":
         import numpy as np
         import tokenizers
@@ -82,9 +84,8 @@ def peer_encoder(peer: str, name: str, form: str) -> Call:
 
         return as_arrays
     if form == "padded":
-        return partial(
-            tokenizer.encode_batch_padded, **{"pad_id": 0} if peer == "gigatoken" else {}
-        )
+        options = {"pad_id": 0} if peer == "gigatoken" else {}
+        return partial(tokenizer.encode_batch_padded, **options)
     call = tokenizer.encode_batch_flat if peer == "tokie" else tokenizer.encode_batch
     return call
 

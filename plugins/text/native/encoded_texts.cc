@@ -5,7 +5,7 @@ namespace {
 
 // The first row of each piece of work, and then the number of rows.
 std::vector<size_t> divide(ortx::Tensor<ortx::String> texts) {
-  constexpr size_t kLeastBytes = 3072, kMostBytes = 65536, kBytesPerRow = 8, kWantedPieces = 16;
+  constexpr size_t kLeastBytes = 4096, kMostBytes = 16384, kBytesPerRow = 8, kWantedPieces = 8;
   const auto weight = [&](size_t row) { return texts.offsets()[row] + row * kBytesPerRow; };
   const size_t share = std::clamp(weight(texts.size()) / kWantedPieces, kLeastBytes, kMostBytes);
   std::vector<size_t> firsts = {0};

@@ -27,6 +27,7 @@ KNOWN_PATTERNS = {
     + SPACES,
     "clip": r"'s|'t|'re|'ve|'m|'ll|'d|[\p{L}]+|[\p{N}]|[^\s\p{L}\p{N}]+",
 }
+KNOWN_PATTERNS["o200k, unescaped"] = KNOWN_PATTERNS["o200k"].replace(r"\r\n", "\r\n")
 OTHER_PATTERNS = [r"\s+", r" {2,}", r"\p{N}{1,3}", r"\w+", r"b*", r" ?[^(\s|[.,!?…。，])]+", "e$"]
 BEHAVIORS = ["Removed", "Isolated", "MergedWithPrevious", "MergedWithNext", "Contiguous"]
 
@@ -183,7 +184,9 @@ class Generator:
         )
 
     def added_tokens(self):
-        contents = self.random.sample(["<s>", "[X]", "<m>", "ab c", "ing", "É", "日本", "<"], 3)
+        contents = self.random.sample(
+            ["<s>", "[X]", "<m>", "ab c", "ing", "É", "日本", "<", "  ", " ab"], 3
+        )
         flags = ("single_word", "lstrip", "rstrip", "normalized", "special")
         return [
             {"id": 0, "content": content, **{flag: self.flag(0.3) for flag in flags}}

@@ -57,12 +57,10 @@ def random_texts(random, count, longest=14):
 
 
 def code_point_texts(step=1):
-    """Every `step`th code point, between letters and between spaces."""
-    characters = [chr(c) for c in range(0, 0x110000, step) if not 0xD800 <= c < 0xE000]
-    return [
-        "".join(f"a{c}b {c} " for c in characters[start : start + 16])
-        for start in range(0, len(characters), 16)
-    ]
+    """Every `step`th code point; in the first two planes, between letters and between spaces."""
+    codes = [code for code in range(0, 0x110000, step) if not 0xD800 <= code < 0xE000]
+    parts = [f"a{code:c}b {code:c} " if code < 0x20000 else chr(code) for code in codes]
+    return ["".join(parts[start : start + 16]) for start in range(0, len(parts), 16)]
 
 
 def real_lines(name, count):

@@ -28,8 +28,10 @@ def assert_encodes_like(reference, content, texts, pairs=None, **attributes):
     expected = {
         "ids": ids,
         "type ids": [each.type_ids for each in encodings],
-        "offsets": [list(map(list, each.offsets)) for each in encodings],
+        "offsets": [list(itertools.chain(*each.offsets)) for each in encodings],
     }
+    flat = {what: np.fromiter(itertools.chain(*rows), np.int64) for what, rows in expected.items()}
+    expected_splits = np.cumsum([0, *map(len, ids)])
     attributes = {"tokenizer": content, "ragged": True, **attributes}
     for with_offsets in (False, True):
         outputs = [True, False, True, with_offsets, True]
@@ -37,7 +39,10 @@ def assert_encodes_like(reference, content, texts, pairs=None, **attributes):
         for _ in range(2):
             *results, splits = session.run(None, testing.feeds(Tokenizer, inputs))
             for values, (what, rows) in zip(results, expected.items(), strict=False):
-                assert_rows_equal(rows_of(values, splits), rows, given, what)
+                if np.array_equal(values.ravel(), flat[what]) and np.all(splits == expected_splits):
+                    continue
+                actual = rows_of(values.ravel(), splits * values.ndim)
+                assert_rows_equal(actual, rows, given, what)
     return ids
 
 

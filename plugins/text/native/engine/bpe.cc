@@ -1,6 +1,4 @@
 // BPE from a list of merges, as in tokenizers.
-#include <bitset>
-
 #include "byte_alphabet.h"
 #include "merge_table.h"
 #include "model.h"
@@ -37,33 +35,49 @@ class Bpe final : public Model {
       if (add_whole(scratch.spelling, word.size(), out)) return true;
     }
     const auto* bytes = reinterpret_cast<const uint8_t*>(word.data());
-    const size_t last = word.size() - 1;
-    Symbol* symbols = scratch.symbols.reset(word.size());
-    uint32_t all_ids = 0;
-    for (size_t i = 0; i < last; ++i) {
-      symbols[i] = {byte_ids_[bytes[i]], range(i, i + 1)};
-      all_ids |= symbols[i].id;
-    }
-    symbols[last] = {final_byte_ids_[bytes[last]], range(last, last + 1)};
-    if ((all_ids | symbols[last].id) == kNoToken) return false;
+    const size_t size = word.size(), first = out.size();
+    const size_t suffixed = description_.word_suffix.empty() ? size : size - 1;
+    const auto pair_at = [&](size_t i) { return bytes[i] << 8 | bytes[i + 1]; };
+    const auto joins_next = [&](size_t i) { return (i + 1 < size) & joined_bytes_[pair_at(i)]; };
 
     // No token spans two bytes that no merge joins, so the parts between are merged separately.
-    const size_t suffixed = description_.word_suffix.empty() ? word.size() : last;
-    for (size_t begin = 0, end = 1; begin <= last; begin = end++) {
-      while (end <= last && joined_bytes_[bytes[end - 1] << 8 | bytes[end]]) ++end;
-      Symbol* part = symbols + begin;
+    uint32_t all_ids = 0;
+    for (size_t begin = 0, end; begin < size; begin = end) {
+      // In a script that the vocabulary hardly knows, most are a byte or two, and take no branch.
+      uint32_t* id = out.ids.room(size - begin);
+      bool joins = joins_next(begin), is_merged = false;
+      for (; !out.with_places && begin + joins < suffixed; ++begin) {
+        const bool next_joins = joins_next(begin + 1);
+        if (joins & next_joins) break;
+        const Merged pair = byte_pairs_[pair_at(begin) * joins];
+        const bool merges = joins & (pair.rank != Merged::kNever);
+        const uint32_t single = byte_ids_[bytes[begin]];
+        *id = single ^ ((single ^ pair.id) & -uint32_t{merges});
+        all_ids |= *id;
+        id += !std::exchange(is_merged, merges);
+        joins = next_joins;
+      }
+      out.ids.end_at(id);
+      if (begin == size) break;
+
+      Symbol* part = scratch.symbols.reset(size - begin);
+      end = begin;
+      do {
+        const uint32_t id = (end < suffixed ? byte_ids_ : final_byte_ids_)[bytes[end]];
+        all_ids |= id;
+        part[end - begin] = {id, range(end, end + 1)};
+      } while (joins_next(end++));
       size_t count = end - begin;
-      if (count > kShortWord || end > suffixed) {
+      if (count < 2 || count > kShortWord || end > suffixed) {
         count = merge(part, count, merges_, scratch.merging);
-      } else if (count > 1) {
-        const auto find_first = [&](size_t i) {
-          return byte_pairs_[bytes[begin + i] << 8 | bytes[begin + i + 1]];
-        };
-        count = merge_short(part, count, merges_, find_first);
+      } else {
+        count = merge_short(part, count, merges_,
+                            [&](size_t i) { return byte_pairs_[pair_at(begin + i)]; });
       }
       add(part, count, out);
     }
-    return true;
+    if (all_ids == kNoToken) out.truncate(first);  // The vocabulary lacks a byte.
+    return all_ids != kNoToken;
   }
 
  private:
@@ -162,7 +176,7 @@ class Bpe final : public Model {
   // For encode_bytes(); pairs are indexed by both their bytes.
   std::array<uint32_t, 256> byte_ids_, final_byte_ids_;
   std::vector<Merged> byte_pairs_;
-  std::bitset<256 * 256> joined_bytes_;
+  std::array<bool, 256 * 256> joined_bytes_ = {};
 };
 
 }  // namespace

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
-#include <vector>
+#include <utility>
 
 #include "buffer.h"
 #include "characters.h"
+#include "tournament.h"
 
 namespace text {
 
@@ -27,17 +27,16 @@ inline constexpr size_t kShortWord = 64;
 
 struct MergeScratch {
   struct Link {
-    uint32_t previous, next;
-    Merged with_next;
+    uint32_t previous, next, merged_id;
   };
   Buffer<Link> links;
-  std::vector<uint64_t> queue;
+  Buffer<uint64_t> tree;
 };
 
 // The functions below merge in place and return how many symbols are left.
 // find(left, right, are_neighbours) gives the Merged of two symbols, or none if the flag is false.
 
-// For up to kShortWord symbols, scanning for the best pair beats keeping a heap. The loop's speed
+// For up to kShortWord symbols, scanning for the best pair beats a Tournament. The loop's speed
 // is that of one lookup after another, so the scan runs meanwhile and nothing else branches.
 // find_first(i) is find() of the original symbols i and i + 1.
 template <typename Find, typename FindFirst>
@@ -68,14 +67,6 @@ size_t merge_short(Symbol* symbols, size_t count, const Find& find, const FindFi
   do {
     const size_t left = best % kShortWord, right = next[left];
     const size_t before = previous[left], after = next[right];
-    const Symbol merged = {merged_ids[left], {symbols[left].range.begin, symbols[right].range.end}};
-    const int32_t key_before = offer(before, find(symbols[before], merged, left > 0));
-    const int32_t key_after =
-        offer(left, find(merged, symbols[std::min(after, count - 1)], after < count));
-    symbols[left] = merged;
-    next[left] = static_cast<uint8_t>(after);
-    previous[after] = static_cast<uint8_t>(left);
-
     keys[before] = keys[left] = keys[right] = kNever;
     const Keys* group = reinterpret_cast<const Keys*>(keys);
     Keys rest = least(group[0], group[1]);
@@ -83,6 +74,14 @@ size_t merge_short(Symbol* symbols, size_t count, const Find& find, const FindFi
       rest = least(rest, least(group[i / 4], group[i / 4 + 1]));
     rest = least(rest, Keys{rest[2], rest[3], rest[0], rest[1]});
     rest = least(rest, Keys{rest[1], rest[0], rest[3], rest[2]});
+
+    const Symbol merged = {merged_ids[left], {symbols[left].range.begin, symbols[right].range.end}};
+    const int32_t key_before = offer(before, find(symbols[before], merged, left > 0));
+    const int32_t key_after =
+        offer(left, find(merged, symbols[std::min(after, count - 1)], after < count));
+    symbols[left] = merged;
+    next[left] = static_cast<uint8_t>(after);
+    previous[after] = static_cast<uint8_t>(left);
     keys[before] = key_before;
     keys[left] = key_after;
     best = std::min(std::min(key_before, key_after), int32_t{rest[0]});
@@ -98,33 +97,32 @@ template <typename Find, typename Skip>
 size_t merge_long(Symbol* symbols, size_t count, const Find& find, MergeScratch& scratch,
                   Skip&& skip) {
   MergeScratch::Link* links = scratch.links.reset(count + 1);
-  std::vector<uint64_t>& queue = scratch.queue;
+  Tournament pairs(count, scratch.tree);
   const auto offer = [&](uint32_t left) {
     const uint32_t right = links[left].next;
-    links[left].with_next = right < count ? find(symbols[left], symbols[right], true) : Merged{};
-    if (links[left].with_next.rank == Merged::kNever) return;
-    queue.push_back(uint64_t{links[left].with_next.rank} << 32 | left);
-    std::push_heap(queue.begin(), queue.end(), std::greater<>());
+    const Merged merged = right < count ? find(symbols[left], symbols[right], true) : Merged{};
+    links[left].merged_id = merged.id;
+    pairs.set(left, merged.rank == Merged::kNever ? Tournament::kNone
+                                                  : uint64_t{merged.rank} << 32 | left);
   };
-  queue.clear();
   for (uint32_t i = 0; i < count; ++i) {
-    links[i] = {i - 1, i + 1, {}};
+    links[i] = {i - 1, i + 1, 0};
     offer(i);
   }
-  while (!queue.empty()) {
-    std::pop_heap(queue.begin(), queue.end(), std::greater<>());
-    const auto left = static_cast<uint32_t>(queue.back());
-    const bool is_stale = links[left].with_next.rank != queue.back() >> 32;
-    queue.pop_back();
-    if (is_stale || skip()) continue;
+  while (pairs.least() != Tournament::kNone) {
+    const auto left = static_cast<uint32_t>(pairs.least());
+    if (skip()) {
+      pairs.set(left, Tournament::kNone);
+      continue;
+    }
     const uint32_t right = links[left].next, after = links[right].next;
-    symbols[left].id = links[left].with_next.id;
+    symbols[left].id = links[left].merged_id;
     symbols[left].range.end = symbols[right].range.end;
     links[left].next = after;
     links[after].previous = left;
-    links[right].with_next = {};
-    offer(left);
+    pairs.set(right, Tournament::kNone);
     if (left > 0) offer(links[left].previous);
+    offer(left);
   }
   size_t kept = 0;
   for (size_t i = 0; i < count; i = links[i].next) symbols[kept++] = symbols[i];

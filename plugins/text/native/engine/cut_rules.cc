@@ -28,9 +28,12 @@ class CutAnalysis {
                              ? passes(*description_.sentencepiece_rules) && model_splits()
                              : passes_normalizers() && pre_tokenizers_or_model_split();
     const auto stays_in_chunk = [&](const AddedToken& token) {
-      const std::string_view tail = std::string_view(token.content).substr(!token.content.empty());
-      return !token.single_word && !token.strip_right && !contains(tail, " ") &&
-             !contains(tail, mark_);
+      const char32_t mark = first_character(mark_);
+      const std::string_view content = token.content;
+      const std::string_view rest =
+          content.substr(prefix_size(content, [&](char32_t c) { return c == ' ' || c == mark; }));
+      return !token.single_word && !token.strip_right && !contains(rest, " ") &&
+             !contains(rest, mark_);
     };
     if (!is_safe ||
         !std::all_of(normalized_tokens.begin(), normalized_tokens.end(), stays_in_chunk)) {

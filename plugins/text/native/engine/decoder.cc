@@ -51,13 +51,13 @@ class ChainDecoder final : public Decoder {
 
     TokenList& tokens = scratch.tokens;
     tokens.clear();
-    for (size_t i = 0; i < shown_count; ++i) {
-      const bool is_first = i == 0, is_last = i + 1 == shown_count;
-      tokens.append_padded(is_first || is_last
-                               ? prepare(spellings_[shown[i]], is_first, is_last, scratch)
-                               : in_middle_[shown[i]]);
+    const auto add_outer = [&](size_t i) {
+      tokens.append_padded(prepare(spellings_[shown[i]], i == 0, i + 1 == shown_count, scratch));
       tokens.end_token();
-    }
+    };
+    if (shown_count > 0) add_outer(0);
+    if (shown_count > 2) tokens.append_tokens(in_middle_, shown + 1, shown_count - 2);
+    if (shown_count > 1) add_outer(shown_count - 1);
     const size_t first_size = tokens.bytes.size() + shown_count;
     for (size_t i = 0; i < stages_.size(); ++i) {
       if (i >= prepared_stages_) stages_[i].rewrite_all(scratch);

@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "byte_alphabet.h"
-#include "unicode/ascii.h"
+#include "utf8_check.h"
 
 namespace text {
 namespace {
@@ -75,10 +75,11 @@ size_t broken_size(std::string_view text) {
 
 void repair_utf8(DecoderScratch& scratch) {
   const std::string_view text = scratch.tokens.bytes.view();
+  if (is_utf8(text)) return;
   Buffer<char>& out = scratch.next_tokens.bytes;
   out.clear();
   size_t done = 0;
-  for (size_t i = ortx::unicode::ascii_prefix(text); i < text.size();) {
+  for (size_t i = 0; i < text.size();) {
     const ortx::utf8::Decoded next = ortx::utf8::decode(text, i);
     if (next.valid) {
       i += next.size;
@@ -88,7 +89,7 @@ void repair_utf8(DecoderScratch& scratch) {
     out.append(kReplacementCharacter);
     done = i += broken_size(text.substr(i));
   }
-  if (done == 0) return;
+
   out.append(text.substr(done));
   scratch.tokens.bytes.swap(out);
 }
@@ -187,7 +188,7 @@ void DecoderStage::rewrite_all(DecoderScratch& scratch) const {
 void DecoderStage::regroup(DecoderScratch& scratch) const {
   if (joins_all()) {
     if (step_.kind == DecoderStep::kByteLevel) repair_utf8(scratch);
-    scratch.tokens.ends.clear();
+    scratch.tokens.bounds.truncate(1);
     scratch.tokens.end_token();
   } else if (regroups()) {
     scratch.next_tokens.clear();

@@ -171,7 +171,9 @@ void find_all(std::string_view text, Buffer<Range>& matches) {
 
 }  // namespace
 
-KnownPattern known_pattern(std::string_view regex) {
+KnownPattern known_pattern(std::string_view as_written) {
+  std::string regex;  // Some files have line breaks where others have their escapes.
+  for (char c : as_written) regex += c == '\r' ? "\\r" : c == '\n' ? "\\n" : std::string(1, c);
   const std::string contraction = "(?i:'s|'t|'re|'ve|'m|'ll|'d)";
   const std::string prefix = R"([^\r\n\p{L}\p{N}]?)";
   const std::string upper = R"([\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}])";

@@ -14,6 +14,7 @@ MergeTable::MergeTable(const std::vector<ModelDescription::Merge>& merges) {
 }
 
 bool MergeTable::place(const std::vector<ModelDescription::Merge>& merges) {
+  filter_.assign(pilots_.size(), 0);
   // Each bucket is a list of ranks, linked through `next`.
   const auto pair_at = [&](uint32_t rank) {
     return pair_of(merges[rank].left, merges[rank].right);
@@ -27,6 +28,7 @@ bool MergeTable::place(const std::vector<ModelDescription::Merge>& merges) {
     if (twin != kNoToken) continue;
     next[rank] = std::exchange(firsts[bucket], rank);
     ++sizes[bucket];
+    filter_[bucket] |= 1u << hash_of(pair_at(rank)) % 32;
   }
 
   std::vector<bool> is_taken(slots_.size());

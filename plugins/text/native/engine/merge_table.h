@@ -36,7 +36,9 @@ class MergeTable {
 
   Merged find(uint64_t pair) const {
     const uint64_t hash = hash_of(pair);
-    const Slot& slot = slots_[slot_of(hash, pilots_[hash >> bucket_shift_])];
+    // Most pairs have no merge, and then are mostly kept from reading a slot that is not cached.
+    const uint64_t may_be_there = filter_[hash >> bucket_shift_] >> hash % 32 & 1;
+    const Slot& slot = slots_[slot_of(hash, pilots_[hash >> bucket_shift_]) & -may_be_there];
     return {slot.merged.rank | (-uint32_t{slot.pair != pair} & Merged::kNever), slot.merged.id};
   }
 
@@ -45,6 +47,7 @@ class MergeTable {
   uint64_t seed_ = hash_seed();
   int slot_shift_, bucket_shift_;
   std::vector<uint16_t> pilots_;  // For each bucket of pairs, what sends them all to free slots.
+  std::vector<uint32_t> filter_;  // For each bucket, a bit for each of its pairs.
   std::vector<Slot> slots_;
 };
 

@@ -54,7 +54,8 @@ class Model {
   // `word` is UTF-8 and not empty. Places are bytes of the word.
   virtual void encode(std::string_view word, ModelScratch& scratch, Tokens& out) const = 0;
 
-  // As encode() of the word spelt in the byte alphabet, without spelling it. False if it can't.
+  // As encode() of the word spelt in the byte alphabet, without spelling it. Padding must follow.
+  // False if it can't.
   virtual bool encode_bytes(std::string_view, ModelScratch&, Tokens&) const { return false; }
 
   virtual void sample(std::string_view, const Sampling&, ModelScratch&, Tokens&) const {

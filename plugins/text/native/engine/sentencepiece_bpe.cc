@@ -1,6 +1,6 @@
 // SentencePiece's BPE, where any two neighbours merge if together they spell a piece. Its word and
 // character models are the same without merging.
-#include <numeric>
+#include <cmath>
 
 #include "model.h"
 #include "trie.h"
@@ -70,18 +70,21 @@ class SentencePieceBpe final : public Model {
 
   void rank_pieces() {
     const std::vector<double>& scores = description_.scores;
-    std::vector<uint32_t> order(scores.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::vector<uint32_t> order;
+    for (uint32_t id = 0; id < scores.size(); ++id) {
+      if (is_text(id)) order.push_back(id);
+    }
     // SentencePiece compares the bits of scores, which puts -0 after 0.
     const auto better = [&](uint32_t a, uint32_t b) {
       return scores[a] != scores[b] ? scores[a] > scores[b]
                                     : std::signbit(scores[a]) < std::signbit(scores[b]);
     };
-    std::stable_sort(order.begin(), order.end(), better);
+    if (!std::is_sorted(order.begin(), order.end(), better))
+      std::stable_sort(order.begin(), order.end(), better);
     ranks_.assign(scores.size() + 1, Merged::kNever);
     for (uint32_t i = 0, rank = 0; i < order.size(); ++i) {
       if (i > 0 && better(order[i - 1], order[i])) ++rank;
-      if (is_text(order[i])) ranks_[order[i] + 1] = rank;
+      ranks_[order[i] + 1] = rank;
     }
   }
 

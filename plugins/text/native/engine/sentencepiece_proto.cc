@@ -162,6 +162,7 @@ Description read_sentencepiece_model(std::string_view model) {
   description.sentencepiece_rules.emplace();
   description.model.kind = ModelDescription::kSentencePieceUnigram;
   std::vector<Piece> pieces;
+  pieces.reserve(model.size() / 16);
   EndNames names;
   for (Fields field(decoded ? *decoded : model); field.next();) {
     if (field.is_bytes(1)) pieces.push_back(read_piece(field.bytes));
@@ -172,8 +173,10 @@ Description read_sentencepiece_model(std::string_view model) {
   }
 
   description.model.vocabulary.reserve(pieces.size());
+  description.model.scores.reserve(pieces.size());
   for (const Piece& piece : pieces) {
     const auto id = static_cast<uint32_t>(description.model.scores.size());
+    if (id + 8 < pieces.size()) description.model.vocabulary.prefetch(pieces[id + 8].text);
     add_piece(piece, description);
     if (piece.type != PieceType::kControl) continue;
     if (piece.text == names.bos) description.sentencepiece.bos_id = id;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
+#include <utility>
 
 namespace text {
 namespace {
@@ -13,35 +15,45 @@ class CellAllocator {
  public:
   // Cells below the alphabet's size stay unused, so that no base is negative.
   explicit CellAllocator(size_t alphabet_size)
-      : alphabet_size_(alphabet_size), first_free_(alphabet_size), wide_start_(alphabet_size) {}
+      : first_free_(alphabet_size), wide_start_(alphabet_size) {}
 
-  // `codes` are ascending. Returns the base at which they all land on free cells.
+  // Each returns the base at which the codes, which are ascending, all land on free cells.
+  uint32_t place(uint32_t code) {
+    uint64_t free;
+    while ((free = free_from(first_free_)) == 0) first_free_ += 64;
+    first_free_ += __builtin_ctzll(free);
+    take(first_free_);
+    return static_cast<uint32_t>(first_free_ - code);
+  }
+
   uint32_t place(const std::vector<uint32_t>& codes) {
-    while (!(free_from(first_free_) & 1)) ++first_free_;
-    size_t cell = first_free_;
-    if (codes.size() > 1) {
-      for (cell = std::max(cell, wide_start_);; cell += 64) {
-        uint64_t fitting = ~uint64_t{0};
-        for (size_t i = 0; i < codes.size() && fitting; ++i) {
-          fitting &= free_from(cell + codes[i] - codes[0]);
-        }
-        if (!fitting) continue;
-        cell += __builtin_ctzll(fitting);
-        break;
-      }
-      // Searches stay short; the many nodes with one child fill the gaps left behind.
-      if (cell > wide_start_ + kSearchWindow) wide_start_ = cell - kSearchWindow;
+    if (codes.size() == 1) return place(codes[0]);
+    size_t cell = std::max(first_free_, wide_start_);
+    for (;; cell += 64) {
+      uint64_t fitting = ~uint64_t{0};
+      for (size_t i = 0; i < codes.size() && fitting; ++i)
+        fitting &= free_from(cell + codes[i] - codes[0]);
+      if (!fitting) continue;
+      cell += __builtin_ctzll(fitting);
+      break;
     }
-    const size_t base = cell - codes[0];
-    if (base > kMaxCells) ortx::fail("the vocabulary is too large to index");
-    used_.resize(std::max(used_.size(), (base + alphabet_size_) / 64 + 2));
-    for (uint32_t code : codes) used_[(base + code) / 64] |= uint64_t{1} << (base + code) % 64;
-    return static_cast<uint32_t>(base);
+    // Searches stay short; the many nodes with one child fill the gaps left behind.
+    if (cell > wide_start_ + kSearchWindow) wide_start_ = cell - kSearchWindow;
+    for (uint32_t code : codes) take(cell + code - codes[0]);
+    return static_cast<uint32_t>(cell - codes[0]);
   }
 
  private:
-  static constexpr size_t kSearchWindow = 2048;
+  static constexpr size_t kSearchWindow = 512;
   static constexpr size_t kMaxCells = size_t{1} << 27;
+
+  void take(size_t cell) {
+    if (cell / 64 + 2 > used_.size()) {
+      if (cell > kMaxCells) ortx::fail("the vocabulary is too large to index");
+      used_.resize(cell / 32 + 2);
+    }
+    used_[cell / 64] |= uint64_t{1} << cell % 64;
+  }
 
   // A bit for each of 64 cells.
   uint64_t free_from(size_t cell) const {
@@ -50,9 +62,22 @@ class CellAllocator {
     return ~(used_[word] >> cell % 64 | used_[word + 1] << 1 << (63 - cell % 64));
   }
 
-  size_t alphabet_size_, first_free_, wide_start_;
+  size_t first_free_, wide_start_;
   std::vector<uint64_t> used_;
 };
+
+// By the upper half of each item, keeping the order of equals. Long runs take a radix sort.
+void sort_by_code(uint64_t* begin, uint64_t* end, std::vector<uint64_t>& spare) {
+  if (end - begin < 64) return std::sort(begin, end);
+  const uint64_t largest = *std::max_element(begin, end);
+  for (int shift = 32; shift < 64 && largest >> shift; shift += 8) {
+    uint32_t places[257] = {};
+    spare.assign(begin, end);
+    for (uint64_t item : spare) ++places[(item >> shift & 0xFF) + 1];
+    std::partial_sum(places, places + 256, places);
+    for (uint64_t item : spare) begin[places[item >> shift & 0xFF]++] = item;
+  }
+}
 
 }  // namespace
 
@@ -98,18 +123,34 @@ Trie::Trie(const std::vector<Key>& keys) : pages_(0x110000 / kPageSize), codes_(
   };
   std::vector<Branch> pending = {{kRoot, 0, range(0, keys.size())}};
   std::vector<uint32_t> child_codes;
+  std::vector<uint64_t> spare;
   CellAllocator allocator(alphabet_size);
-  cells_.resize(alphabet_size);
+  size_t cell_count = alphabet_size;
+  cells_.resize(cell_count + characters.size() / 2);
+  const auto set_base = [&](Node node, uint32_t base) {
+    cell_count = std::max<size_t>(cell_count, base + alphabet_size);
+    if (cell_count > cells_.size()) cells_.resize(cell_count + cell_count / 4);
+    return cells_[node].base = base;
+  };
 
   while (!pending.empty()) {
-    const auto [node, depth, below] = pending.back();
+    auto [node, depth, below] = pending.back();
     pending.pop_back();
+    if (below.end - below.begin == 1) {
+      const auto key = static_cast<uint32_t>(order[below.begin]);
+      for (uint32_t i = starts[key] + depth; i < starts[key + 1]; ++i) {
+        const Node child = set_base(node, allocator.place(characters[i])) + characters[i];
+        cells_[child].parent = std::exchange(node, child);
+      }
+      cells_[node].value = keys[key].value;
+      continue;
+    }
     for (uint32_t i = below.begin; i < below.end; ++i) {
       const auto key = static_cast<uint32_t>(order[i]);
       const uint32_t place = starts[key] + depth;
       order[i] = uint64_t{place < starts[key + 1] ? characters[place] : 0} << 32 | key;
     }
-    std::sort(order.begin() + below.begin, order.begin() + below.end);
+    sort_by_code(order.data() + below.begin, order.data() + below.end, spare);
 
     child_codes.clear();
     const size_t first_child = pending.size();
@@ -126,13 +167,12 @@ Trie::Trie(const std::vector<Key>& keys) : pages_(0x110000 / kPageSize), codes_(
     }
     if (child_codes.empty()) continue;
 
-    const uint32_t base = cells_[node].base = allocator.place(child_codes);
-    cells_.resize(std::max<size_t>(cells_.size(), base + alphabet_size));
+    const uint32_t base = set_base(node, allocator.place(child_codes));
     for (size_t i = first_child; i < pending.size(); ++i) {
       cells_[pending[i].node += base].parent = node;
     }
   }
-  cells_.shrink_to_fit();
+  cells_.resize(cell_count);
 }
 
 }  // namespace text

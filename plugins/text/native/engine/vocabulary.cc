@@ -20,6 +20,8 @@ void Vocabulary::reserve(size_t count) {
     slots_[i] = slot;
   }
   entries_.reserve(count);
+  by_id_.reserve(count);
+  pool_.reserve(16 * count);
 }
 
 uint32_t Vocabulary::add(std::string_view token, uint64_t id) {
@@ -33,7 +35,7 @@ uint32_t Vocabulary::add(std::string_view token, uint64_t id) {
   const auto size = static_cast<uint32_t>(token.size());
   pool_.append(reinterpret_cast<const char*>(&size), sizeof size).append(token);
   entries_.emplace_back(place, static_cast<uint32_t>(id));
-  if (id >= by_id_.size()) by_id_.resize(id + 1, kNoToken);
+  while (id >= by_id_.size()) by_id_.push_back(kNoToken);
   by_id_[id] = place;
 
   const uint64_t head = head_of(token);

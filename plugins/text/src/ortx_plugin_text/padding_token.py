@@ -23,7 +23,7 @@ def padding_id(source: Source) -> int:
     vocabulary = tokenizer.get("model", {}).get("vocab", {})
     if isinstance(vocabulary, list):
         vocabulary = {entry[0]: index for index, entry in enumerate(vocabulary)}
-    ids = added | vocabulary
+    ids: dict[Any, int] = added | vocabulary
 
     def configured(name: str) -> int | None:
         token = source.settings.get(name)
