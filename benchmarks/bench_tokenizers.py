@@ -62,9 +62,8 @@ def open_peer(peer: str, name: str) -> Any:
 
 def peer_encoder(peer: str, name: str, form: str) -> Call:
     tokenizer = open_peer(peer, name)
-    call: Call = tokenizer.encode
     if form == "single":
-        return call
+        return partial(tokenizer.encode)
     if peer == "sentencepiece":
         import sentencepiece
 
@@ -86,8 +85,7 @@ def peer_encoder(peer: str, name: str, form: str) -> Call:
     if form == "padded":
         options = {"pad_id": 0} if peer == "gigatoken" else {}
         return partial(tokenizer.encode_batch_padded, **options)
-    call = tokenizer.encode_batch_flat if peer == "tokie" else tokenizer.encode_batch
-    return call
+    return partial(tokenizer.encode_batch_flat if peer == "tokie" else tokenizer.encode_batch)
 
 
 def sentencepiece_model(name: str) -> tuple[bytes, dict[str, Any]]:

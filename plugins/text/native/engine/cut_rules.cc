@@ -9,10 +9,11 @@
 namespace text {
 namespace {
 
-// CLIP's, with and without its special tokens. It matches all but whitespace.
-constexpr std::string_view kClipWords =
-    R"('s|'t|'re|'ve|'m|'ll|'d|[\p{L}]+|[\p{N}]|[^\s\p{L}\p{N}]+)";
-constexpr std::string_view kClipSpecials = R"(<\|startoftext\|>|<\|endoftext\|>|)";
+// With or without the special tokens that it starts with.
+bool is_clip_pattern(std::string_view pattern) {
+  const std::string_view whole = kClipPattern;
+  return pattern == whole || pattern == whole.substr(whole.find('\''));
+}
 
 bool is_one_character(std::string_view text) { return count_characters(text) == 1; }
 
@@ -149,9 +150,7 @@ class CutAnalysis {
       rules_.at_punctuation = rules_.checks_endings = true;
       return Effect::kSplits;
     }
-    std::string_view words = pattern.text;
-    if (starts_with(words, kClipSpecials)) words.remove_prefix(kClipSpecials.size());
-    return words == kClipWords && keeps_only_matches ? Effect::kSplits : Effect::kUnknown;
+    return is_clip_pattern(pattern.text) && keeps_only_matches ? Effect::kSplits : Effect::kUnknown;
   }
 
   // No token spans the start of a mark, but after the characters that this collects.

@@ -11,6 +11,10 @@ namespace text {
 inline constexpr char kGpt2Pattern[] =
     R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)";
 
+// This one does take the regex engine. It matches all but whitespace.
+inline constexpr char kClipPattern[] =
+    R"(<\|startoftext\|>|<\|endoftext\|>|'s|'t|'re|'ve|'m|'ll|'d|[\p{L}]+|[\p{N}]|[^\s\p{L}\p{N}]+)";
+
 // Appends the matches, which cover the whole text.
 using KnownPattern = void (*)(std::string_view text, Buffer<Range>& matches);
 

@@ -1,5 +1,6 @@
 // The tokenizers that take a BPE vocabulary and its merges.
 #include "attributes.h"
+#include "engine/known_patterns.h"
 #include "operators.h"
 #include "padded_tokenizer.h"
 
@@ -18,9 +19,6 @@ constexpr Family kGpt2 = {"GPT2", kEndOfText, kEndOfText, kEndOfText, ""};
 constexpr Family kRoberta = {"Roberta", "<unk>", "<s>", "</s>", "<pad>"};
 constexpr Family kClip = {"CLIP", kEndOfText, "<|startoftext|>", kEndOfText, kEndOfText};
 constexpr Family kLlama = {"Llama", "<unk>", "<s>", "</s>", ""};
-
-constexpr char kClipWords[] =
-    R"(<\|startoftext\|>|<\|endoftext\|>|'s|'t|'re|'ve|'m|'ll|'d|[\p{L}]+|[\p{N}]|[^\s\p{L}\p{N}]+)";
 
 text::Vocabulary read_added_tokens(std::string_view attribute) {
   text::Vocabulary added;
@@ -94,7 +92,7 @@ void describe_text_handling(bool is_llama, bool is_clip, text::Description& desc
   }
   if (is_clip) {
     description.normalizers = {{Step::kNfc}, {Step::kLowercase}};
-    description.add_split({text::PatternDescription::kRegex, kClipWords},
+    description.add_split({text::PatternDescription::kRegex, text::kClipPattern},
                           text::SplitBehavior::kRemoved, /*invert=*/true);
     description.model.word_suffix = "</w>";
   }

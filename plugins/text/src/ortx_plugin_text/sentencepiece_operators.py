@@ -8,6 +8,7 @@ import numpy as np
 from ortx_core import Scalar, Tensor, dims
 
 from .declaration import plugin
+from .differences import NUL_DIFFERENCE
 from .references import as_bytes, open_sentencepiece
 
 LARGEST_NBEST_SIZE = 512
@@ -29,6 +30,7 @@ class Pieces(NamedTuple):
         "With `nbest_size` above 1 or negative it samples, where `nbest_size` and `alpha` were "
         "ignored.",
         "`add_bos` or `add_eos` with a model that lacks the piece is an error, not the id -1.",
+        NUL_DIFFERENCE,
     ],
 )
 class SentencepieceTokenizer:
