@@ -265,4 +265,9 @@ class Generator:
             split = draft.pre_tokenizer.pre_tokenize_str(text) if draft.pre_tokenizer else [[text]]
             words += [word[0] for word in split if word[0]]
         description |= {"model": self.model(words), "added_tokens": self.added_tokens()}
+        for token in description["added_tokens"]:
+            if draft.normalizer is not None and not draft.normalizer.normalize_str(
+                token["content"]
+            ):
+                token["normalized"] = False
         return json.dumps(description)

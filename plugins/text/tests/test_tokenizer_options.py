@@ -22,6 +22,12 @@ def edited(**components):
     return json.dumps(json.loads(small_bert()) | components)
 
 
+def with_added(token):
+    tokenizer = tokenizers.Tokenizer.from_str(small_bert())
+    tokenizer.add_tokens([token])
+    return tokenizer.to_str()
+
+
 def with_model(**fields):
     description = json.loads(small_byte_level())
     description["model"] |= fields
@@ -162,6 +168,7 @@ def test_special_tokens_as_plain_text():
         ({"tokenizer": "{}"}, "[Mm]odel"),
         ({"tokenizer": with_model(dropout=0.1)}, "dropout"),
         ({"tokenizer": with_model(merges=["a zzz"])}, "zzz"),
+        ({"tokenizer": with_added("\u200b")}, "leaves nothing of the added token"),
         ({"format": "tiktoken"}, "format must be one of"),
         ({"padding_side": "up"}, "padding_side must be one of right, left"),
         ({"padding": "max_length"}, "needs max_length"),

@@ -66,6 +66,10 @@ Pipeline::Pipeline(const Description& description, bool special_as_text)
   for (const AddedToken& token : description.added_tokens) {
     if (!token.normalized || !normalizes()) continue;
     normalized.emplace_back(token).content = normalizer_.normalize(token.content);
+    if (normalized.back().content.empty()) {
+      ortx::fail("the normalizer leaves nothing of the added token ", token.id,
+                 "; set its \"normalized\" to false");
+    }
   }
   if (!normalized.empty()) normalized_tokens_.emplace(normalized, special_as_text);
   cuts_ = find_cut_rules(description, normalized);

@@ -25,6 +25,18 @@ class JsonRows:
         self, content: bytes, truncation: Truncation, add_special: bool, special_as_text: bool
     ) -> None:
         self.tokenizer = open_tokenizer_json(content)
+        normalizer = self.tokenizer.normalizer
+        for number, token in self.tokenizer.get_added_tokens_decoder().items():
+            # tokenizers would find it everywhere, and panic or never return.
+            if (
+                token.normalized
+                and normalizer is not None
+                and not normalizer.normalize_str(token.content)
+            ):
+                raise ValueError(
+                    f"the normalizer leaves nothing of the added token {number}; "
+                    'set its "normalized" to false'
+                )
         self.tokenizer.encode_special_tokens = special_as_text
         self.add_special = add_special
         if truncation.max_length:
