@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from harness import Suite
-from trials import Trial, best_of, one_node_model, open_session, repeat
+from trials import Trial, best_of, one_node_model, open_session, run_model
 
 PACKAGES = {"ortx": "ortx_core", "extensions": "onnxruntime_extensions"}
 NUMBERS = itertools.count()
@@ -25,18 +25,22 @@ print(time.perf_counter() - start)
 
 
 def python_operator(library: str, make_input: Callable[[], Any]) -> Trial:
-    package, x = import_module(PACKAGES[library]), make_input()
+    x = make_input()
+    if library == "floor":
+        return run_model("", one_node_model("Identity", {"x": x}, [x.dtype], domain=""), {"x": x})
+    package = import_module(PACKAGES[library])
     # onnxruntime-extensions can't redefine a name.
     name = f"Operator{next(NUMBERS)}"
+    # Functions that take next to no time, so that what is timed is the way there and back.
     function: Callable[[Any], Any]
     if x.dtype == object:
         dtype, function = package.PyCustomOpDef.dt_string, lambda x: x
     else:
         dtype, function = package.PyCustomOpDef.dt_float, lambda x: x + 1
     package.onnx_op(op_type=name, inputs=[dtype], outputs=[dtype])(function)
-    session = open_session(library, one_node_model(name, {"x": x}, [x.dtype]))
-    assert np.array_equal(session.run(None, {"x": x})[0], function(x))
-    return repeat(lambda: session.run(None, {"x": x}))
+    model = one_node_model(name, {"x": x}, [x.dtype])
+    assert np.array_equal(open_session(library, model).run(None, {"x": x})[0], function(x))
+    return run_model(library, model, {"x": x})
 
 
 def start_up() -> Trial:
@@ -52,10 +56,12 @@ INPUTS: dict[str, Callable[[], Any]] = {
 
 suite = Suite("python")
 for case, make_input in INPUTS.items():
-    suite.case(case, {name: partial(python_operator, name, make_input) for name in PACKAGES})
+    names = (*PACKAGES, "floor")
+    suite.case(case, {name: partial(python_operator, name, make_input) for name in names})
 suite.case("import and build", {"ortx": start_up})
 suite.target("a million floats", "000 floats", at_least=100)
 suite.target("10,000 strings", "10,000 ", at_least=2)
+suite.target("10,000 strings, own time", "10,000 ", at_least=2, metric="own")
 suite.target("4 floats", "^4 floats", at_least=1)
 suite.limit(
     "milliseconds for import and two builds",

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstring>
 
+#include "platform.h"
+
 namespace ortx::bridge {
 namespace {
 
@@ -68,6 +70,7 @@ void for_each_string(const py::array& array, Visit visit) {
 }  // namespace
 
 py::array to_array(const ortxp_tensor& tensor) {
+  host::platform::expect_buffers(tensor.count * host::element_size(tensor.dtype));
   py::array array(numpy_dtype(tensor.dtype),
                   py::array::ShapeContainer(tensor.shape, tensor.shape + tensor.rank));
   if (tensor.dtype != ORTXP_STRING) {

@@ -4,7 +4,10 @@
 #include <link.h>
 #include <pthread.h>
 
+#include <algorithm>
+#include <atomic>
 #include <cstdint>
+#include <cstdlib>
 
 #include "ortx/error.h"
 
@@ -44,6 +47,19 @@ size_t mapped_bytes_from(const void* address) {
       },
       &search);
   return search.bytes;
+}
+
+void expect_buffers(size_t bytes) {
+  // glibc gives free memory back to the system once there is twice as much as the largest block
+  // that it has seen freed, up to 32 MiB. A few equal buffers pass that mark on every run, and
+  // faulting them in again takes ten times as long as filling them. So show it a larger block.
+  constexpr size_t kBuffers = 4, kLargestBlock = 31 << 20;
+  static std::atomic<size_t> shown{128 << 10};
+  const size_t block = std::min(bytes, kLargestBlock / kBuffers) * kBuffers;
+  if (block <= shown.load(std::memory_order_relaxed)) return;
+  shown = block;
+  void* volatile untouched = std::malloc(block);
+  std::free(untouched);
 }
 
 void around_fork(void (*before)(), void (*in_parent)(), void (*in_child)()) {

@@ -16,6 +16,9 @@ std::string library_path_of(const void* address);
 // How many bytes from `address` on belong to the same mapped part of its library.
 size_t mapped_bytes_from(const void* address);
 
+// Tells the allocator that a few buffers of this size will be made and freed again and again.
+void expect_buffers(size_t bytes);
+
 // Runs `before` ahead of each fork, then one of the others on each side of it.
 void around_fork(void (*before)(), void (*in_parent)(), void (*in_child)());
 

@@ -28,6 +28,10 @@ def with_added(token):
     return tokenizer.to_str()
 
 
+def with_normalizer(**normalizer):
+    return json.dumps(json.loads(small_bert()) | {"normalizer": normalizer})
+
+
 def with_model(**fields):
     description = json.loads(small_byte_level())
     description["model"] |= fields
@@ -169,6 +173,7 @@ def test_special_tokens_as_plain_text():
         ({"tokenizer": with_model(dropout=0.1)}, "dropout"),
         ({"tokenizer": with_model(merges=["a zzz"])}, "zzz"),
         ({"tokenizer": with_added("\u200b")}, "leaves nothing of the added token"),
+        ({"tokenizer": with_normalizer(type="Prepend", prepend="")}, "Prepend of the empty string"),
         ({"format": "tiktoken"}, "format must be one of"),
         ({"padding_side": "up"}, "padding_side must be one of right, left"),
         ({"padding": "max_length"}, "needs max_length"),

@@ -4,6 +4,7 @@
 
 #include "opaque.h"
 #include "ortx/error.h"
+#include "platform.h"
 
 namespace ortx::host::ort {
 
@@ -21,6 +22,7 @@ int64_t* TensorView::set_rank(size_t rank) {
 
 std::pair<char*, size_t*> TensorView::allocate_strings(size_t bytes) {
   const size_t offset_count = tensor_.count + 1;
+  platform::expect_buffers(offset_count * sizeof(size_t) + bytes);
   memory_.reset(new uint64_t[offset_count + (bytes + ORTXP_STRING_PADDING) / 8 + 1]);
   size_t* offsets = reinterpret_cast<size_t*>(memory_.get());
   char* text = reinterpret_cast<char*>(offsets + offset_count);

@@ -121,6 +121,10 @@ class ComponentReader {
       if (json["strip_left"].boolean()) steps.push_back({Step::kStripLeft});
       if (json["strip_right"].boolean()) steps.push_back({Step::kStripRight});
     } else if (type == "Prepend") {
+      // In tokenizers it damages the alignment, which later steps turn into other ids.
+      if (json["prepend"].text().empty()) {
+        ortx::fail("a Prepend of the empty string is not supported; remove that normalizer");
+      }
       steps.push_back({Step::kPrepend, json["prepend"].string()});
     } else if (type == "Replace") {
       steps.push_back({Step::kReplace, json["content"].string(), pattern(json["pattern"])});

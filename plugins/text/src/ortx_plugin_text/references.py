@@ -35,6 +35,8 @@ def open_tokenizer_json(content: bytes) -> Any:
         raise ValueError(
             "BPE dropout is not supported, since it makes ids random; set model.dropout to null"
         )
+    if tokenizer.normalizer and 'Prepend(prepend="")' in repr(tokenizer.normalizer):
+        raise ValueError("a Prepend of the empty string is not supported; remove that normalizer")
     tokenizer.no_padding()
     tokenizer.no_truncation()
     return tokenizer
