@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-import hashlib
+import importlib.util
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -33,8 +33,9 @@ def _keep_in_memory(manifest: str) -> str:
 
 
 def _write_to_cache(manifest: str) -> str:
-    digest = hashlib.sha256(os.fsencode(HOST_PATH + manifest) + _stub()).hexdigest()
-    folder = system.cache_folder() / digest[:24]
+    # Not hashlib, which is slow to import; the content is compared anyway.
+    digest = importlib.util.source_hash(os.fsencode(HOST_PATH + manifest) + _stub())
+    folder = system.cache_folder() / digest.hex()
     for missing in reversed([place for place in (folder, *folder.parents) if not place.exists()]):
         missing.mkdir(mode=0o700, exist_ok=True)
     if not (system.is_private(folder) and system.can_load_from(folder)):

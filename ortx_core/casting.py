@@ -22,9 +22,9 @@ def cast_result(value: object, dtype: int, name: str) -> NDArray[Any]:
 
 def _as_strings(value: object) -> NDArray[Any]:
     strings = np.asarray(value, dtype=object, order="C")
-    for item in strings.ravel():
-        if not isinstance(item, str | bytes):
-            raise TypeError(f"the result holds a value of type {type(item).__name__}")
+    for item_type in set(map(type, strings.ravel().tolist())):
+        if not issubclass(item_type, str | bytes):
+            raise TypeError(f"the result holds a value of type {item_type.__name__}")
     return strings
 
 

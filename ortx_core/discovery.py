@@ -1,6 +1,8 @@
 """Finds installed plugins through their entry points."""
 
 import functools
+import os
+import sys
 from typing import NamedTuple
 
 import importlib_metadata
@@ -26,8 +28,16 @@ class Installed(NamedTuple):
 def _entry_points() -> dict[str, tuple[importlib_metadata.EntryPoint, ...]]:
     # pluggy's own loader would skip a duplicate name silently, and stop at the first bad import.
     by_name: dict[str, tuple[importlib_metadata.EntryPoint, ...]] = {}
-    for entry in importlib_metadata.entry_points(group=GROUP):
-        by_name[entry.name] = (*by_name.get(entry.name, ()), entry)
+    # A place that does not exist would be tried as a zip file, which costs two more imports.
+    path = [place for place in sys.path if os.path.exists(place or os.curdir)]
+    for distribution in importlib_metadata.distributions(path=path):
+        if f"[{GROUP}]" not in (distribution.read_text("entry_points.txt") or ""):
+            continue
+        for entry in distribution.entry_points.select(group=GROUP):
+            known = by_name.get(entry.name, ())
+            # As in an import, the first copy of a distribution on the path hides the others.
+            if all(other.dist and other.dist.name != distribution.name for other in known):
+                by_name[entry.name] = (*known, entry)
     return by_name
 
 

@@ -1,5 +1,6 @@
 """The element types that a custom operator can carry, by their numbers in ONNX."""
 
+import functools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,6 +37,7 @@ DTYPES = {
 _NUMBERS = {dtype.name: number for number, dtype in DTYPES.items()}
 
 
+@functools.cache
 def dtype_number(element_type: Any) -> int:
     """ONNX's number for anything that numpy takes as a dtype. Raises TypeError."""
     dtype = np.dtype(element_type)

@@ -1,6 +1,6 @@
 """Ties a compiled library to the declarations that it was generated from."""
 
-import hashlib
+import zlib
 from collections.abc import Iterable
 
 from .schema import Attribute, Operator, Parameter
@@ -21,7 +21,8 @@ def fingerprint(operators: Iterable[Operator]) -> str:
                 [_attribute_facts(attribute) for attribute in signature.attributes],
             ]
         )
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
+    # This only has to catch a forgotten rebuild, and hashlib is slow to import.
+    return f"{zlib.crc32(ascii(facts).encode()):08x}"
 
 
 def _parameter_facts(parameter: Parameter) -> object:

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .annotations import marker_of
+from .annotations import Tensor, marker_of
 from .dtypes import dtype_number
 from .errors import DeclarationError
 from .host import bridge
@@ -51,12 +50,12 @@ def _require_opaque(record: type) -> OpaqueType:
     return declared
 
 
-def pack(value: tuple[Any, ...]) -> NDArray[np.uint8]:
+def pack(value: tuple[Any, ...]) -> Tensor[np.uint8]:
     """The tensor to feed to a graph input that is opaque."""
     return bridge.pack(_require_opaque(type(value)), value)
 
 
-def unpack(record: type[Record], payload: NDArray[np.uint8]) -> Record:
+def unpack(record: type[Record], payload: Tensor[np.uint8]) -> Record:
     """The value in a graph output that is opaque. Raises ValueError for a wrong or damaged one."""
     value: Record = bridge.unpack(_require_opaque(record), payload.tobytes())
     return value

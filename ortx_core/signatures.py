@@ -5,7 +5,7 @@ import math
 import numbers
 import types
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, ForwardRef, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -83,10 +83,18 @@ def _evaluate(annotated: Any) -> dict[str, Any]:
         raise TypeError(f"in its annotations, {error}; define it at module level") from None
 
 
+def _is_quoted(annotation: Any) -> bool:
+    return isinstance(annotation, str | ForwardRef) or any(map(_is_quoted, get_args(annotation)))
+
+
 def _arguments(function: Any, skip: int = 0) -> tuple[list[inspect.Parameter], Any]:
     """The parameters and the return annotation, with postponed annotations evaluated."""
-    hints = _evaluate(function) if hasattr(function, "__annotations__") else {}
-    parameters = list(inspect.signature(function).parameters.values())[skip:]
+    signature = inspect.signature(function)
+    parameters = list(signature.parameters.values())[skip:]
+    # Evaluating is a large part of a plugin's import, and only quoted annotations need it.
+    if not any(map(_is_quoted, getattr(function, "__annotations__", {}).values())):
+        return parameters, signature.return_annotation
+    hints = _evaluate(function)
     evaluated = [p.replace(annotation=hints.get(p.name, _EMPTY)) for p in parameters]
     return evaluated, hints.get("return", _EMPTY)
 

@@ -32,7 +32,7 @@ constexpr size_t outline(Result (*)(Arguments...)) {
 #define MEMBER(Struct, name) SAME(Ort##Struct, ours::Struct, name) \\
   static_assert(offsetof(Ort##Struct, name) == offsetof(ours::Struct, name), #name);
 
-ORTX_ORT_API(SLOT)
+ORTX_ORT_API(SLOT) ORTX_ORT_LATER_API(SLOT)
 MEMBER(ApiBase, GetApi) MEMBER(ApiBase, GetVersionString)
 static_assert(+ours::kFail == ORT_FAIL && +ours::kDefaultMemory == OrtMemTypeDefault);
 static_assert(+ours::kRequired == INPUT_OUTPUT_REQUIRED);

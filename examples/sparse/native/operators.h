@@ -53,7 +53,7 @@ const ortxp_plugin* ortxp_get_plugin() {
       op_ConstructSparseTensor::describe_0("ai.onnx.ml"),
       op_FetchSparseTensorShape::describe_0("ai.onnx.ml"),
   };
-  static const ortxp_plugin plugin = {sizeof(ortxp_plugin), ORTXP_ABI_VERSION, "sparse", "ff80d19cf57c1860", ops.data(), ops.size()};
+  static const ortxp_plugin plugin = {sizeof(ortxp_plugin), ORTXP_ABI_VERSION, "sparse", "9f859328", ops.data(), ops.size()};
   return &plugin;
 }
 #endif

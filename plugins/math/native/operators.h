@@ -522,7 +522,7 @@ const ortxp_plugin* ortxp_get_plugin() {
       op_UnsortedSegmentSum::describe_14("ai.onnx.contrib"),
       op_UnsortedSegmentSum::describe_15("ai.onnx.contrib"),
   };
-  static const ortxp_plugin plugin = {sizeof(ortxp_plugin), ORTXP_ABI_VERSION, "math", "e40c337466144387", ops.data(), ops.size()};
+  static const ortxp_plugin plugin = {sizeof(ortxp_plugin), ORTXP_ABI_VERSION, "math", "e0cee4d3", ops.data(), ops.size()};
   return &plugin;
 }
 #endif

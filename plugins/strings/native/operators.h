@@ -329,7 +329,7 @@ const ortxp_plugin* ortxp_get_plugin() {
       op_StringUpper::describe_0("ai.onnx.contrib"),
       op_VectorToString::describe_0("ai.onnx.contrib"),
   };
-  static const ortxp_plugin plugin = {sizeof(ortxp_plugin), ORTXP_ABI_VERSION, "strings", "9e65395c44e3223b", ops.data(), ops.size()};
+  static const ortxp_plugin plugin = {sizeof(ortxp_plugin), ORTXP_ABI_VERSION, "strings", "4102e2da", ops.data(), ops.size()};
   return &plugin;
 }
 #endif

@@ -392,7 +392,7 @@ const ortxp_plugin* ortxp_get_plugin() {
       op_WordpieceTokenizer::describe_0("ai.onnx.contrib"),
       op_WordpieceTokenizer::describe_0("com.microsoft.extensions"),
   };
-  static const ortxp_plugin plugin = {sizeof(ortxp_plugin), ORTXP_ABI_VERSION, "text", "ba66c4c8d37d302e", ops.data(), ops.size()};
+  static const ortxp_plugin plugin = {sizeof(ortxp_plugin), ORTXP_ABI_VERSION, "text", "a89a135d", ops.data(), ops.size()};
   return &plugin;
 }
 #endif

@@ -9,6 +9,7 @@
 namespace ortx::host::ort {
 
 inline constexpr uint32_t kApiVersion = 17;
+inline constexpr int kLaterApiVersion = 25;
 
 struct Allocator;
 struct CustomOp;
@@ -70,6 +71,10 @@ enum MemoryType : int { kDefaultMemory = 0 };
   X(270, ShapeInferContext_SetOutputTypeShape, Status*, (const ShapeContext*, size_t, const TypeAndShape*)) \
   X(271, SetSymbolicDimensions, Status*, (TypeAndShape*, const char**, size_t)) \
   X(274, KernelContext_ParallelFor, Status*, (const KernelContext*, void (*)(void*, size_t), size_t, size_t, void*))
+
+// Faster ways, which only versions from kLaterApiVersion on have.
+#define ORTX_ORT_LATER_API(X) \
+  X(414, GetTensorElementTypeAndShapeDataReference, Status*, (const Value*, int32_t*, const int64_t**, size_t*))
 // clang-format on
 
 using Function = void (*)();
@@ -82,13 +87,19 @@ ORTX_ORT_API(ORTX_SLOT)
 
 // The functions that the host uses, picked out of the table.
 struct Api {
-  explicit Api(const Function* functions) : table(functions) {}
+  Api(const Function* functions, int version) : table(functions), minor_version(version) {}
 
   const Function* table;
+  int minor_version;
 #define ORTX_FUNCTION(index, name, Result, Parameters) \
   Result(*name) Parameters = reinterpret_cast<Result(*) Parameters>(table[index]);
   ORTX_ORT_API(ORTX_FUNCTION)
 #undef ORTX_FUNCTION
+#define ORTX_FUNCTION_OR_NULL(index, name, Result, Parameters)       \
+  Result(*name) Parameters = reinterpret_cast<Result(*) Parameters>( \
+      minor_version >= kLaterApiVersion ? table[index] : nullptr);
+  ORTX_ORT_LATER_API(ORTX_FUNCTION_OR_NULL)
+#undef ORTX_FUNCTION_OR_NULL
 
   // Throws ONNX Runtime's own message.
   void check(Status* status) const {

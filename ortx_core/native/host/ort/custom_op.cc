@@ -48,8 +48,7 @@ Status* infer_node_shapes(const CustomOp* op, ShapeContext* context) {
 
 }  // namespace
 
-const CustomOp* make_custom_op(const Api& api, int minor_version, const Operator& op,
-                               const Overload& overload) {
+const CustomOp* make_custom_op(const Api& api, const Operator& op, const Overload& overload) {
   using Op = const CustomOp*;
   CustomOp table{};
   table.version = kApiVersion;
@@ -71,7 +70,7 @@ const CustomOp* make_custom_op(const Api& api, int minor_version, const Operator
   table.CreateKernelV2 = create_node;
   table.KernelComputeV2 = run_node;
   table.KernelDestroy = [](void* node) { delete static_cast<Node*>(node); };
-  if (can_infer_shapes(op, minor_version)) table.InferOutputShapeFn = infer_node_shapes;
+  if (can_infer_shapes(op, api.minor_version)) table.InferOutputShapeFn = infer_node_shapes;
   return new Adapter{table, api, op, overload};
 }
 

@@ -7,7 +7,6 @@
 namespace ortx::host::ort {
 
 // ONNX Runtime keeps the pointer for as long as it likes, so the result is never freed.
-const CustomOp* make_custom_op(const Api& api, int minor_version, const Operator& op,
-                               const Overload& overload);
+const CustomOp* make_custom_op(const Api& api, const Operator& op, const Overload& overload);
 
 }  // namespace ortx::host::ort

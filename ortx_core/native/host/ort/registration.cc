@@ -16,16 +16,21 @@ constexpr int kOldestMinorVersion = 20;
 constexpr char kExternalDomain[] = "ai.onnx.contrib";
 constexpr char kSelectionKey[] = "ortx.selection";
 
+int minor_version_of(const ApiBase& base) {
+  int minor_version = 1000;  // Stays so for ONNX Runtime 2.
+  std::sscanf(base.GetVersionString(), "1.%d", &minor_version);
+  return minor_version;
+}
+
 // The caches for one copy of ONNX Runtime. Like the other state here, guarded by the registry's
 // lock, and never freed: ONNX Runtime keeps pointers to domains and operators.
 class Runtime {
  public:
-  Runtime(const ApiBase& base, const Function* table) : api(table), base_(base) {
-    std::sscanf(base.GetVersionString(), "1.%d", &minor_version_);
-  }
+  Runtime(const ApiBase& base, const Function* table)
+      : api(table, minor_version_of(base)), base_(base) {}
 
   void require_supported() const {
-    if (minor_version_ >= kOldestMinorVersion) return;
+    if (api.minor_version >= kOldestMinorVersion) return;
     fail("ONNX Runtime ", base_.GetVersionString(), " is too old; use 1.", kOldestMinorVersion,
          " or later");
   }
@@ -33,7 +38,7 @@ class Runtime {
   const std::vector<const CustomOp*>& adapt(const Operator& op) {
     std::vector<const CustomOp*>& adapters = adapters_[&op];
     while (adapters.size() < op.overloads.size()) {
-      adapters.push_back(make_custom_op(api, minor_version_, op, op.overloads[adapters.size()]));
+      adapters.push_back(make_custom_op(api, op, op.overloads[adapters.size()]));
     }
     return adapters;
   }
@@ -58,7 +63,6 @@ class Runtime {
 
  private:
   const ApiBase& base_;
-  int minor_version_ = 1000;  // Stays so for ONNX Runtime 2.
   std::map<const Operator*, std::vector<const CustomOp*>> adapters_;
   std::map<std::string, CustomOps> adopted_;
   std::map<std::pair<std::string, std::vector<const CustomOp*>>, Domain*> domains_;

@@ -34,7 +34,14 @@ std::pair<char*, size_t*> TensorView::allocate_strings(size_t bytes) {
   return {text, offsets};
 }
 
-void TensorView::view(const Api& api, const Value* value) {
+void TensorView::read_type_and_shape(const Api& api, const Value* value) {
+  if (const auto read = api.GetTensorElementTypeAndShapeDataReference) {
+    const int64_t* shape;
+    size_t rank;
+    api.check(read(value, &tensor_.dtype, &shape, &rank));
+    std::copy_n(shape, rank, set_rank(rank));
+    return;
+  }
   TypeAndShape* type;
   api.check(api.GetTensorTypeAndShape(value, &type));
   const std::unique_ptr<TypeAndShape, void (*)(TypeAndShape*)> owner(
@@ -43,8 +50,12 @@ void TensorView::view(const Api& api, const Value* value) {
   api.check(api.GetTensorElementType(type, &tensor_.dtype));
   api.check(api.GetDimensionsCount(type, &rank));
   api.check(api.GetDimensions(type, set_rank(rank), rank));
+}
+
+void TensorView::view(const Api& api, const Value* value) {
+  read_type_and_shape(api, value);
   tensor_.count = 1;
-  for (size_t axis = 0; axis < rank; ++axis) tensor_.count *= tensor_.shape[axis];
+  for (size_t axis = 0; axis < tensor_.rank; ++axis) tensor_.count *= tensor_.shape[axis];
 
   if (tensor_.dtype != ORTXP_STRING) {
     void* data;

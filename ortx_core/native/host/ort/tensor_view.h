@@ -29,6 +29,7 @@ class TensorView {
   void decode_as(const OpaqueType& type);
 
  private:
+  void read_type_and_shape(const Api& api, const Value* value);
   int64_t* set_rank(size_t rank);
   // For tensor_.count elements.
   std::pair<char*, size_t*> allocate_strings(size_t bytes);
