@@ -49,11 +49,11 @@ attempt("id", "GPT2Tokenizer", vocab=json.dumps({"a": 2**24}), merges="#version"
 attempt("json", "Tokenizer", tokenizer='{"model":' + "[" * 10**6)
 attempt("long word", "Tokenizer", {0: ["a" * 2**20], 1: [""]})
 attempt("long match", "StringECMARegexReplace", {0: ["ab" * 2**16], 1: ["(a|b)*"]})
+steps = lambda step, count: {"type": "Sequence", "normalizers": [step] * count}
+double = {"type": "Replace", "pattern": {"String": "l"}, "content": "ll"}
+attempt("growth", "Tokenizer", tokenizer=tokenizer(normalizer=steps(double, 60)))
 if BACKEND == "native":
-    steps = lambda step, count: {"type": "Sequence", "normalizers": [step] * count}
     attempt("components", "Tokenizer", tokenizer=tokenizer(normalizer=steps({"type": "NFC"}, 257)))
-    double = {"type": "Replace", "pattern": {"String": "l"}, "content": "ll"}
-    attempt("growth", "Tokenizer", tokenizer=tokenizer(normalizer=steps(double, 60)))
 """
 
 OUTCOMES = {
@@ -70,8 +70,9 @@ OUTCOMES = {
     "json": "JSON|json",
     "long word": "ran$",
     "long match": "ran$",
+    "growth": "times as long",
 }
-KERNEL_OUTCOMES = {"components": "256", "growth": "128 times"}
+KERNEL_OUTCOMES = {"components": "256"}
 
 
 def test_limits_under_a_cap_on_memory_and_time(backend):

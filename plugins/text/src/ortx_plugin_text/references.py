@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+_MOST_GROWTH = 2**16
+
 
 def open_sentencepiece(model: bytes) -> Any:
     """A SentencePieceProcessor of a serialized ModelProto, as it is or in base64."""
@@ -35,11 +37,44 @@ def open_tokenizer_json(content: bytes) -> Any:
         raise ValueError(
             "BPE dropout is not supported, since it makes ids random; set model.dropout to null"
         )
-    if tokenizer.normalizer and 'Prepend(prepend="")' in repr(tokenizer.normalizer):
-        raise ValueError("a Prepend of the empty string is not supported; remove that normalizer")
+    for stage in (tokenizer.normalizer, tokenizer.pre_tokenizer, tokenizer.decoder):
+        if stage is not None:
+            _check_steps(stage.__getstate__())
     tokenizer.no_padding()
     tokenizer.no_truncation()
     return tokenizer
+
+
+def _check_steps(stage: bytes) -> None:
+    """Refuse what the kernels refuse, and tokenizers would get wrong or fill the memory with."""
+    import json
+
+    steps: list[dict[str, Any]] = []
+
+    def collect(step: dict[str, Any]) -> dict[str, Any]:
+        steps.append(step)
+        return step
+
+    json.loads(stage, object_hook=collect)
+    growth = 1.0
+    for step in steps:
+        if step.get("type") == "Prepend" and not step["prepend"]:
+            raise ValueError(
+                "a Prepend of the empty string is not supported; remove that normalizer"
+            )
+        if step.get("type") == "Replace":
+            replaced = len(step["pattern"].get("String", "").encode())
+            added = len(step["content"].encode())
+            # A regex may match the empty string before each character.
+            growth *= max(1, added / replaced) if replaced else 1 + added
+        elif step.get("type") == "ByteLevel":
+            growth *= 2
+    # tokenizers can't be watched as it runs, so this is the worst case, and the bound is looser.
+    if growth > _MOST_GROWTH:
+        raise ValueError(
+            f"the tokenizer could make a text over {_MOST_GROWTH} times as long; "
+            "remove the components that repeat or lengthen it"
+        )
 
 
 @contextmanager
