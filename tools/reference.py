@@ -28,8 +28,8 @@ DIFFERENCES_PAGE = f"""\
 # Results that differ from onnxruntime-extensions
 
 In each case onnxruntime-extensions 0.15.2 departs from the operator's reference, and ortx follows
-the reference. `ortx check MODEL` lists the ones that a model could meet. Besides these, a NUL is an
-ordinary character in every string, and input that crashes onnxruntime-extensions is an error.
+the reference; "used to" describes onnxruntime-extensions. `ortx check MODEL` lists the cases that a
+model could meet. Besides these, input that crashes onnxruntime-extensions is an error.
 """
 
 
