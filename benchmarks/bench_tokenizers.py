@@ -19,7 +19,7 @@ sys.path.append(str(ROOT / "tools"))
 import corpus
 
 BATCH = 256
-LINES = {"english": 160 * BATCH, "multilingual": 240 * BATCH}
+LINES = {"english": 160 * BATCH, "multilingual": 240 * BATCH, "code": 240 * BATCH}
 SINGLE_LINES = 5000
 
 # For each tokenizer: its repository, its SentencePiece model, and the peers that can load it.
