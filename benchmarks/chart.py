@@ -14,7 +14,7 @@ BARS = {
     "T5 (SentencePiece model)": "Sentencepiece/t5",
 }
 TEXTS = ("english", "multilingual")
-WIDTH, LABELS, NOTES, TOP, GROUP, BAR = 760, 260, 190, 60, 44, 16
+WIDTH, LABELS, NOTES, TOP, GROUP, BAR = 780, 290, 170, 60, 44, 16
 
 
 class Contest(NamedTuple):
