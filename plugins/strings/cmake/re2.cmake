@@ -3,10 +3,10 @@ ortx_fetch_sdist(grpcio NAME grpcio VERSION 1.86.1
   SHA256 46458eb6eb1e12552f14fd6ef2d69cab1829828072553d41feb0ba4ec0128ce8)
 set(re2_root "${grpcio}/third_party/re2")
 
+# Its Unicode tables are left out for native/regex/re2_tables.cc, which match the fallback's.
 set(re2_sources
   re2/bitstate re2/compile re2/nfa re2/parse re2/perl_groups re2/prog re2/re2 re2/regexp
-  re2/simplify re2/stringpiece re2/tostring re2/unicode_casefold re2/unicode_groups
-  util/rune util/strutil re2/dfa re2/onepass)
+  re2/simplify re2/stringpiece re2/tostring util/rune util/strutil re2/dfa re2/onepass)
 list(TRANSFORM re2_sources REPLACE ".+" "${re2_root}/\\0.cc")
 add_library(re2 STATIC ${re2_sources})
 target_include_directories(re2 SYSTEM PUBLIC "${re2_root}")

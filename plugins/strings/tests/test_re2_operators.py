@@ -27,6 +27,21 @@ def test_replace():
     assert both(Replace, scalar("ab"), "(?<first>a)|[(?<]", r"\1\1") == "aab"
 
 
+@pytest.mark.parametrize(
+    "pattern",
+    [r"\pL+", r"\pM+", r"\pS+", r"\PN+", r"\pC+", r"\p{Han}+", r"\p{Kawi}+", r"(?i)\p{Lu}+"],
+)
+def test_classes_have_the_characters_that_google_re2_has(pattern):
+    everything = "".join(map(chr, [*range(0xD800), *range(0xE000, 0x32400)]))
+    assert both(Replace, [everything], pattern, "") != [everything]
+
+
+def test_case_is_ignored_as_in_google_re2():
+    cased = "".join(c for c in map(chr, range(0x1F000)) if c.swapcase() != c)
+    for pattern in ("\u0390", "\ufb05", *(f"[{cased[start::7]}]" for start in range(7))):
+        assert both(Replace, [cased], f"(?i){pattern}", "") != [cased]
+
+
 def test_no_empty_match_follows_a_match():
     assert both(Replace, ["abé", ""], "b*", "-") == ["-a-é-", "-"]
 
