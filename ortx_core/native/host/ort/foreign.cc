@@ -89,6 +89,14 @@ auto read_arity(const CustomOp* op) {
 
 }  // namespace
 
+bool is_overload_of(const CustomOp* a, const CustomOp* b) {
+  if (read_arity(a) != read_arity(b)) return false;
+  for (size_t i = 0; i < a->GetInputTypeCount(a); ++i) {
+    if (a->GetInputType(a, i) != b->GetInputType(b, i)) return true;
+  }
+  return false;
+}
+
 void validate_foreign(const std::vector<const CustomOp*>& overloads) {
   for (const CustomOp* op : overloads) {
     try {

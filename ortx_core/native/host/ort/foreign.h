@@ -11,6 +11,9 @@ namespace ortx::host::ort {
 // The overloads of each operator.
 using CustomOps = std::map<OperatorKey, std::vector<const CustomOp*>>;
 
+// Whether both can be registered under one name: they differ in input types, but not in arity.
+bool is_overload_of(const CustomOp* a, const CustomOp* b);
+
 // Throws for overloads that would break every InferenceSession they are registered with.
 void validate_foreign(const std::vector<const CustomOp*>& overloads);
 

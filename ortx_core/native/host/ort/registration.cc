@@ -130,26 +130,15 @@ void register_manifest(Runtime& runtime, SessionOptions* options, const Manifest
   api.check(api.AddSessionConfigEntry(options, kSelectionKey, marker.c_str()));
 }
 
-bool is_overload_of(const CustomOp* a, const CustomOp* b) {
-  const size_t count = a->GetInputTypeCount(a);
-  if (count != b->GetInputTypeCount(b) || a->GetOutputTypeCount(a) != b->GetOutputTypeCount(b)) {
-    return false;
-  }
-  for (size_t i = 0; i < count; ++i) {
-    if (a->GetInputType(a, i) != b->GetInputType(b, i)) return true;
-  }
-  return false;
-}
-
 void add_external(const CustomOp* op) {
   if (!op || !op->GetName || !op->GetName(op)) fail("the operator is NULL or has no name");
   const OperatorKey key{kExternalDomain, op->GetName(op)};
   std::vector<const CustomOp*> overloads{op};
+  validate_foreign(overloads);
   if (const auto found = external_operators().find(key); found != external_operators().end()) {
     std::copy_if(found->second.begin(), found->second.end(), std::back_inserter(overloads),
                  [op](const CustomOp* earlier) { return is_overload_of(earlier, op); });
   }
-  validate_foreign(overloads);
   external_operators()[key] = overloads;
 }
 
