@@ -201,6 +201,17 @@ def test_optional_variadic_and_named_parameters():
     assert testing.run(bounds, [10, floats(1)], outputs=1) == (11, None)
 
 
+def test_an_optional_output_given_as_a_function_is_made_only_if_used():
+    @onnx_op
+    def costly(x: Float) -> Extremes:
+        return Extremes(x, lambda: x + 1 // int(x[0]))
+
+    assert testing.check(costly, floats(1)) == (1, 2)
+    assert testing.run(costly, [floats(0)], outputs=1) == (0, None)
+    with pytest.raises(Exception, match="ZeroDivisionError"):
+        testing.run(costly, [floats(0)])
+
+
 def test_overloads_and_redefinition():
     def declare(dtype, answer, count=1):
         onnx_op(op_type="Kind", inputs=[dtype] * count, outputs=[Def.dt_string])(lambda *_: answer)

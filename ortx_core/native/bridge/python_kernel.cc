@@ -50,6 +50,13 @@ auto parking_at_exit(Call call) {
   }
 }
 
+py::object call_python(py::handle function, const py::tuple& arguments) {
+  PyObject* result =
+      parking_at_exit([&] { return PyObject_Call(function.ptr(), arguments.ptr(), nullptr); });
+  if (!result) throw py::error_already_set();
+  return py::reinterpret_steal<py::object>(result);
+}
+
 // Runs `body` with the GIL, and turns its exceptions into an error of the call.
 template <typename Body>
 int with_python(const ortxp_host* host, ortxp_call* call, Body body) {
@@ -85,10 +92,13 @@ void write_opaque(const Context& context, size_t index, const host::Parameter& d
 }
 
 void write_result(const Context& context, const Definition& definition, size_t index,
-                  py::handle value) {
+                  py::handle result) {
+  auto value = py::reinterpret_borrow<py::object>(result);
   const size_t position = std::min(index, definition.schema.outputs.size() - 1);
   const host::Parameter& declared = definition.schema.outputs[position];
   if (!OutputSlot(context, index).wanted() || (value.is_none() && declared.is_optional())) return;
+  if (declared.is_optional() && PyCallable_Check(value.ptr()))
+    value = call_python(value, py::tuple());
   if (declared.opaque) {
     write_opaque(context, index, declared, definition.output_records[position], value);
   } else {
@@ -140,10 +150,7 @@ int compute(const ortxp_host* host, ortxp_call* call, void* state) {
     for (size_t i = 0; i < inputs.size(); ++i) {
       inputs[i] = read_input(node.definition, i, host->input(call, i));
     }
-    const auto result = py::reinterpret_steal<py::object>(
-        parking_at_exit([&] { return PyObject_Call(node.function.ptr(), inputs.ptr(), nullptr); }));
-    if (!result) throw py::error_already_set();
-    write_results(context, node.definition, result);
+    write_results(context, node.definition, call_python(node.function, inputs));
   });
 }
 

@@ -222,13 +222,26 @@ def svd(a: Tensor[Real], *, full_matrices: bool = True) -> SvdFactors:
     count = min(rows, columns)
     left, right = (rows, columns) if full_matrices else (count, count)
 
-    def factor(matrices: Matrices) -> tuple[Matrices, Matrices, Matrices]:
-        u, s, vh = np.linalg.svd(matrices, full_matrices=False)
-        signs, v = _leading_signs(u), _transposed(vh)
-        v = v * np.where((s <= _NOISE * s[:, :1])[:, None], _leading_signs(v), signs)
-        return _completed(u * signs, left), s, _transposed(_completed(v, right))
+    thin: list[Matrices] = []
 
-    return SvdFactors(*_apply(factor, a, (rows, left), (count,), (right, columns)))
+    def factor(matrices: Matrices) -> list[Matrices]:
+        if not thin:
+            u, s, vh = np.linalg.svd(matrices, full_matrices=False)
+            signs, v = _leading_signs(u), _transposed(vh)
+            v = v * np.where((s <= _NOISE * s[:, :1])[:, None], _leading_signs(v), signs)
+            thin.extend((u * signs, s, v))
+        return thin
+
+    # A full basis of the longer side can be far larger than `a`, so it is made only if it is used.
+    def u() -> Tensor[Real]:
+        return _apply(lambda each: (_completed(factor(each)[0], left),), a, (rows, left))[0]
+
+    def vh() -> Tensor[Real]:
+        v = _apply(lambda each: (_completed(factor(each)[2], right),), a, (columns, right))[0]
+        return _transposed(v)
+
+    (s,) = _apply(lambda each: (factor(each)[1],), a, (count,))
+    return SvdFactors._make([u, s, vh])
 
 
 @plugin.op(native=True, shape=(like("a")[:-1], like("a")))
