@@ -153,6 +153,15 @@ def test_svd_outputs_can_be_left_out(wanted, backend):
             assert_close(part, whole)
 
 
+@pytest.mark.parametrize("shape", [(100_000, 2), (2, 100_000)])
+def test_singular_values_need_no_room_for_the_vectors(shape, backend):
+    a = matrices(shape)
+    _, s, _ = run(svd, [a], backend=backend, outputs=(0, 1, 0))
+    assert_close(s, np.linalg.svd(a, compute_uv=False))
+    with pytest.raises(Exception, match="past the limit"):
+        run(svd, [a], backend=backend)
+
+
 def degenerate(size):
     column = matrices((size, 2))
     return [
@@ -180,6 +189,14 @@ def test_degenerate_matrices_are_factored(size, backend):
             assert_close(product, a)
         for basis in (q, u, vh, vectors):
             assert_orthonormal(basis)
+
+
+def test_solve_refuses_a_singular_matrix_whose_pivots_are_all_one(backend):
+    lower = np.eye(30) - np.tril(np.ones((30, 30)), -1)
+    a = lower @ lower.T
+    assert np.linalg.matrix_rank(a) < 30
+    with pytest.raises(Exception, match="singular"):
+        run(solve, [a, np.ones(30)], backend=backend)
 
 
 @pytest.mark.parametrize("size", [2, 3, 8, 40, 150])

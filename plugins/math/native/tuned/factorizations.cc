@@ -216,12 +216,12 @@ class WithEigen final : public Factorizations {
     const Matrix matrix = load(a);
     if (!is_finite(matrix)) return store_nan({x});
     const Lu lu(matrix);
-    // Only a small pivot makes the full test worth its cost.
-    const double least_pivot = lu.matrixLU().diagonal().cwiseAbs().minCoeff();
-    if (least_pivot <= 1e-6 * matrix.cwiseAbs().maxCoeff() &&
-        !is_regular(matrix, invert(split, lu))) {
-      return false;
-    }
+    // The full test is worth its cost only if solving magnifies a vector with no pattern in it.
+    Matrix probe = Matrix::NullaryExpr(a.rows, 1, [](Index i) { return std::sqrt(i + 0.3); });
+    probe = probe.array() - probe.array().floor();
+    substitute(lu, probe, 0);
+    const bool is_tame = ((probe * matrix.cwiseAbs().maxCoeff()).array().abs() < 1e6).all();
+    if (!is_tame && !is_regular(matrix, invert(split, lu))) return false;
     Matrix solution = lu.permutationP() * load(b);
     for (auto column : solution.colwise()) {
       if (!is_finite(column)) column.setConstant(kNan);
