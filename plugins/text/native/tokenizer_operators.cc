@@ -33,21 +33,14 @@ text::Description describe(std::string_view tokenizer, std::string_view format) 
 
 // A SentencePiece model has no template of its own.
 void add_ends(text::Description& description, bool add_bos, bool add_eos) {
-  using text::TemplateItem;
   if (!add_bos && !add_eos) return;
   const text::SentencePieceExtras& extras = description.sentencepiece;
   if ((add_bos && extras.bos_id == text::kNoToken) ||
       (add_eos && extras.eos_id == text::kNoToken)) {
     ortx::fail("add_bos and add_eos need a SentencePiece model that has that piece; turn them off");
   }
-  text::PostProcessorStep step = {text::PostProcessorStep::kTemplate};
-  for (const TemplateItem::Kind kind : {TemplateItem::kFirst, TemplateItem::kSecond}) {
-    step.single = step.pair;
-    if (add_bos) step.pair.push_back({TemplateItem::kSpecial, kind, {extras.bos_id}});
-    step.pair.push_back({kind, kind});
-    if (add_eos) step.pair.push_back({TemplateItem::kSpecial, kind, {extras.eos_id}});
-  }
-  description.post_processors = {step};
+  description.set_ends(add_bos ? extras.bos_id : text::kNoToken,
+                       add_eos ? extras.eos_id : text::kNoToken);
 }
 
 }  // namespace

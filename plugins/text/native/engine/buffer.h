@@ -11,9 +11,12 @@
 #include <type_traits>
 #include <utility>
 
+#include "byte_vector.h"
 #include "size_limits.h"
 
 namespace text {
+
+using namespace ortx::bytewise;
 
 // Readable bytes after a Buffer's end, and after every text given to an Encoder.
 inline constexpr size_t kPadding = 64;

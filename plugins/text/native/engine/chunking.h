@@ -1,6 +1,7 @@
 // Finding the cuts that CutRules allows, 64 bytes at a time.
 #pragma once
 
+#include "buffer.h"
 #include "byte_vector.h"
 
 namespace text {

@@ -1,9 +1,7 @@
 #include "decoder_steps.h"
 
-#include <charconv>
-
 #include "byte_alphabet.h"
-#include "utf8_check.h"
+#include "unicode/utf8_check.h"
 
 namespace text {
 namespace {
@@ -94,13 +92,10 @@ void repair_utf8(DecoderScratch& scratch) {
   scratch.tokens.bytes.swap(out);
 }
 
-// -1 unless the token is like "<0x0A>".
+// tokenizers also reads "<0x+A>" as a byte.
 int fallback_byte(std::string_view token) {
-  if (token.size() != 6 || !starts_with(token, "<0x") || token[5] != '>') return -1;
-  uint8_t byte = 0;
-  const char* end = token.data() + 5;
-  return std::from_chars(token.data() + 3 + (token[3] == '+'), end, byte, 16).ptr == end ? byte
-                                                                                         : -1;
+  return starts_with(token, "<0x+") ? byte_of_token(ortx::concat("<0x0", token.substr(4)))
+                                    : byte_of_token(token);
 }
 
 void join_fallback_bytes(const TokenList& tokens, TokenList& out) {

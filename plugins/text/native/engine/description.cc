@@ -25,6 +25,13 @@ void ModelDescription::add_merge(std::string_view left, std::string_view right) 
   merges.push_back({id_of(left), id_of(right), id_of(merged)});
 }
 
+bool ModelDescription::add_merge_line(std::string_view line) {
+  const size_t space = line.find(' ');
+  if (space == line.npos || line.rfind(' ') != space) return false;
+  add_merge(line.substr(0, space), line.substr(space + 1));
+  return true;
+}
+
 void Description::add_bert_normalizer(bool clean_text, bool pad_chinese, bool strip_accents,
                                       bool lowercase) {
   if (clean_text) normalizers.push_back({NormalizerStep::kBertCleanText});
@@ -58,6 +65,17 @@ void Description::add_metaspace_pre_tokenizer(const std::string& mark, PrependSc
   pre_tokenizers.push_back({PreTokenizerStep::kMarkSpaces, pattern});
   pre_tokenizers.back().prepend = prepend;
   if (split) add_split(pattern, SplitBehavior::kMergedWithNext);
+}
+
+void Description::set_ends(uint32_t bos, uint32_t eos) {
+  PostProcessorStep step = {PostProcessorStep::kTemplate};
+  for (const TemplateItem::Kind kind : {TemplateItem::kFirst, TemplateItem::kSecond}) {
+    step.single = step.pair;
+    if (bos != kNoToken) step.pair.push_back({TemplateItem::kSpecial, kind, {bos}});
+    step.pair.push_back({kind, kind});
+    if (eos != kNoToken) step.pair.push_back({TemplateItem::kSpecial, kind, {eos}});
+  }
+  post_processors = {step};
 }
 
 void Description::add_tokens(const std::vector<AddedToken>& tokens) {

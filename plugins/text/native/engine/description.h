@@ -106,6 +106,8 @@ struct ModelDescription {
 
   // Call it best first, once the vocabulary and the continuing prefix are set.
   void add_merge(std::string_view left, std::string_view right);
+  // False, adding nothing, unless the line is two tokens and one space.
+  bool add_merge_line(std::string_view line);
 
   Kind kind = kBpe;
   Vocabulary vocabulary;
@@ -182,6 +184,9 @@ struct Description {
   void add_byte_level_pre_tokenizer(bool add_prefix_space, bool use_regex);
   void add_metaspace_pre_tokenizer(const std::string& mark, PrependScheme prepend, bool split);
   void add_split(PatternDescription pattern, SplitBehavior behavior, bool invert = false);
+
+  // Replaces the post-processors by one that puts these ids, unless kNoToken, around each text.
+  void set_ends(uint32_t bos, uint32_t eos);
 
   // Appends tokens, giving each that has no id the one that tokenizers would: the vocabulary's, or
   // the next free one. Call it once the vocabulary is complete.

@@ -81,6 +81,7 @@ PrecompiledResult apply_precompiled(const CharacterMap& map, const TextView& tex
   for_each_rule(map, text.bytes, [&](Range part, std::string_view replacement) {
     out.bytes.append(slice(text.bytes, range(done, part.begin)));
     out.bytes.append(replacement);
+    check_growth(text.bytes.size(), out.bytes.size());
     done = part.end;
   });
   if (done == 0) return {false, false};

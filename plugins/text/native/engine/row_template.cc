@@ -63,6 +63,14 @@ RowTemplate::RowTemplate(const std::vector<PostProcessorStep>& steps, bool is_pa
   }
 }
 
+void RowTemplate::leave_out(uint32_t special_id) {
+  const auto end = std::remove_if(items_.begin(), items_.end(), [&](const Item& item) {
+    return item.kind == TemplateItem::kSpecial && item.id == special_id;
+  });
+  counts_[TemplateItem::kSpecial] -= items_.end() - end;
+  items_.erase(end, items_.end());
+}
+
 Range RowTemplate::Item::offsets(const Place& place, bool is_first_token) const {
   auto [begin, end] = place.range;
   for (const Trim& trim : trims) {

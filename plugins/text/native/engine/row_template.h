@@ -26,6 +26,8 @@ class RowTemplate {
 
   RowTemplate(const std::vector<PostProcessorStep>& steps, bool is_pair, bool add_special_tokens);
 
+  void leave_out(uint32_t special_id);
+
   const std::vector<Item>& items() const { return items_; }
   size_t count(TemplateItem::Kind kind) const { return counts_[kind]; }
 

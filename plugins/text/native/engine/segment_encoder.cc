@@ -1,7 +1,7 @@
 #include "segment_encoder.h"
 
 #include "chunking.h"
-#include "utf8_check.h"
+#include "unicode/utf8_check.h"
 
 namespace text {
 namespace {

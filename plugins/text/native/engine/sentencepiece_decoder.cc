@@ -19,8 +19,7 @@ class SentencePieceDecoder final : public Decoder {
       if (types_[id] == PieceType::kUnknown) {
         surfaces_.bytes.append(description.sentencepiece.unknown_surface);
       } else if (types_[id] == PieceType::kByte) {
-        surfaces_.bytes.push(
-            static_cast<char>(std::stoi(std::string(piece.substr(3)), nullptr, 16)));
+        surfaces_.bytes.push(static_cast<char>(byte_of_token(piece)));
       } else if (types_[id] != PieceType::kControl) {
         for (size_t at; (at = piece.find(kSpaceMark)) != piece.npos;) {
           surfaces_.bytes.append(piece.substr(0, at));

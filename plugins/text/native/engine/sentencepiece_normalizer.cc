@@ -78,6 +78,7 @@ bool SentencePieceNormalizer::normalize(std::string_view text, bool continues,
       while (after_space && starts_with(bytes, " ")) bytes.remove_prefix(1);
       for (const char& byte : bytes) put(byte == ' ' ? space_ : std::string_view(&byte, 1));
       if (!bytes.empty()) after_space = squeezes && bytes.back() == ' ';
+      check_growth(text.size(), out.bytes.size());
     }
     position += unit.size;
   }

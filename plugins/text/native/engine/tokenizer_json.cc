@@ -14,10 +14,7 @@ void read_merges(Json merges, ModelDescription& model) {
     }
     const std::string_view line = merge.text();
     if (starts_with(line, "#version")) return;
-    const size_t space = line.find(' ');
-    if (space == line.npos || line.rfind(' ') != space)
-      merge.refuse("two tokens and one space each");
-    model.add_merge(line.substr(0, space), line.substr(space + 1));
+    if (!model.add_merge_line(line)) merge.refuse("two tokens and one space each");
   });
 }
 

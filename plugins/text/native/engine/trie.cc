@@ -7,6 +7,8 @@
 #include <numeric>
 #include <utility>
 
+#include "size_limits.h"
+
 namespace text {
 namespace {
 
@@ -107,6 +109,9 @@ Trie::Trie(const std::vector<Key>& keys) : pages_(0x110000 / kPageSize), codes_(
   for (const Key& key : keys) {
     for (const char* at = key.text.data(); at < key.text.data() + key.text.size();) {
       characters.push_back(next_character(at));
+    }
+    if (characters.size() - starts.back() > kMaxTokenLength) {
+      ortx::fail("a token has over ", kMaxTokenLength, " characters; remove it");
     }
     starts.push_back(static_cast<uint32_t>(characters.size()));
   }

@@ -22,6 +22,7 @@ class UnigramLattice {
                  Score lowest_score)
       : trie_(pieces), scores_{kImpossible}, unknown_score_(lowest_score - kUnknownPenalty) {
     scores_.insert(scores_.end(), scores.begin(), scores.end());
+    for (const auto& piece : pieces) longest_piece_ = std::max(longest_piece_, piece.text.size());
   }
 
   Score score(uint32_t id) const { return scores_[id + 1]; }
@@ -88,11 +89,10 @@ class UnigramLattice {
   static constexpr bool kIsFloat = std::is_same_v<Score, float>;
   static constexpr Score kImpossible = -std::numeric_limits<Score>::infinity();
   static constexpr Score kUnknownPenalty = 10;
-  static constexpr uint32_t kLongestPiece = 8000;
 
-  static void restart(UnigramCell* cells, uint32_t begin, uint32_t count) {
+  void restart(UnigramCell* cells, uint32_t begin, uint32_t count) const {
     const auto offset = static_cast<Score>(cells[begin].score);
-    for (uint32_t i = begin; i <= std::min(count, begin + kLongestPiece); ++i) {
+    for (uint32_t i = begin; i <= std::min<size_t>(count, begin + longest_piece_); ++i) {
       cells[i].score = static_cast<Score>(static_cast<Score>(cells[i].score) - offset);
     }
   }
@@ -100,6 +100,7 @@ class UnigramLattice {
   Trie trie_;
   std::vector<Score> scores_;  // By id + 1, so that kNoToken has one too.
   Score unknown_score_;
+  size_t longest_piece_ = 1;
 };
 
 }  // namespace text

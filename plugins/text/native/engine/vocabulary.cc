@@ -3,6 +3,8 @@
 #include <ortx/error.h>
 #include <ortx/utf8.h>
 
+#include <charconv>
+
 #include "size_limits.h"
 
 namespace text {
@@ -49,6 +51,12 @@ uint32_t Vocabulary::add(std::string_view token, uint64_t id) {
 std::string byte_token(uint8_t byte) {
   constexpr char kDigits[] = "0123456789ABCDEF";
   return {'<', '0', 'x', kDigits[byte >> 4], kDigits[byte & 15], '>'};
+}
+
+int byte_of_token(std::string_view token) {
+  if (token.size() != 6 || token.substr(0, 3) != "<0x" || token[5] != '>') return -1;
+  uint8_t byte = 0;
+  return std::from_chars(&token[3], &token[5], byte, 16).ptr == &token[5] ? byte : -1;
 }
 
 }  // namespace text

@@ -104,5 +104,7 @@ class Vocabulary {
 
 // "<0x0A>": how byte fallback spells a byte.
 std::string byte_token(uint8_t byte);
+// -1 unless the token is like that, in either case.
+int byte_of_token(std::string_view token);
 
 }  // namespace text

@@ -54,11 +54,9 @@ void read_merges(std::string_view attribute, text::ModelDescription& model) {
     if (line.find_first_of("\r<") != line.npos) {
       line = mended = mend_line_breaks(line, model.vocabulary);
     }
-    const size_t space = line.find(' ');
-    if (space == line.npos || line.rfind(' ') != space) {
+    if (!model.add_merge_line(line)) {
       ortx::fail("merges has the line '", line, "'; write two tokens with a space between");
     }
-    model.add_merge(line.substr(0, space), line.substr(space + 1));
   }
 }
 
@@ -123,9 +121,8 @@ legacy::PaddedTokenizer::Setup load(const Family& family, std::string_view vocab
   describe_text_handling(is_llama, name == "CLIP", description);
   // A row of one token has room only for the end.
   const bool has_bos = is_llama || (has_ends && padding_length != 1);
-  description.post_processors =
-      legacy::between(has_bos ? vocabulary.find(family.bos) : kNoToken,
-                      has_ends && !is_llama ? vocabulary.find(family.eos) : kNoToken);
+  description.set_ends(has_bos ? vocabulary.find(family.bos) : kNoToken,
+                       has_ends && !is_llama ? vocabulary.find(family.eos) : kNoToken);
   const int64_t pad_id = family.padding.empty() ? 0 : vocabulary.find(family.padding);
   return {std::move(description), pad_id, padding_length};
 }

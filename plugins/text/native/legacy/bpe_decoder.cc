@@ -1,5 +1,4 @@
 // From BPE ids back to text.
-#include <charconv>
 #include <unordered_map>
 
 #include "attributes.h"
@@ -30,11 +29,8 @@ ByteTable read_byte_table(std::string_view attribute) {
 }
 
 std::string spell(std::string_view token, const ByteTable& table, bool has_byte_tokens) {
-  if (has_byte_tokens && token.size() == 6 && text::starts_with(token, "<0x") && token[5] == '>') {
-    uint8_t byte = 0;
-    if (std::from_chars(&token[3], &token[5], byte, 16).ptr == &token[5]) {
-      return {static_cast<char>(byte)};
-    }
+  if (const int byte = text::byte_of_token(token); has_byte_tokens && byte >= 0) {
+    return {static_cast<char>(byte)};
   }
   std::string bytes;
   for (const char* at = token.data(); at < token.data() + token.size();) {

@@ -24,14 +24,6 @@ uint32_t id_of(const text::Description& description, std::optional<std::string_v
   return id == kNoToken && name ? description.model.vocabulary.find(*name) : id;
 }
 
-void remove_from_templates(uint32_t id, std::vector<text::PostProcessorStep>& steps) {
-  for (text::PostProcessorStep& step : steps) {
-    for (text::TemplateItem& item : step.single) {
-      item.ids.erase(std::remove(item.ids.begin(), item.ids.end(), id), item.ids.end());
-    }
-  }
-}
-
 legacy::PaddedTokenizer::Setup load(std::string_view file, std::string_view config_file) {
   text::Description description = text::read_tokenizer_json(file);
   const text::JsonDocument document(config_file, "tokenizer_config");
@@ -53,14 +45,13 @@ legacy::PaddedTokenizer::Setup load(std::string_view file, std::string_view conf
     return id;
   };
   if (add_bos || add_eos) {
-    description.post_processors =
-        legacy::between(add_bos ? special("bos_token", bos) : kNoToken,
-                        add_eos && !is_llama ? special("eos_token", eos) : kNoToken);
-  } else if (is_llama && eos != bos) {
-    remove_from_templates(id_of(description, eos), description.post_processors);
+    description.set_ends(add_bos ? special("bos_token", bos) : kNoToken,
+                         add_eos && !is_llama ? special("eos_token", eos) : kNoToken);
   }
+  const bool bans_eos = is_llama && eos != bos && !add_bos;
+  const uint32_t banned_id = bans_eos ? id_of(description, eos) : kNoToken;
   const uint32_t pad_id = padding == bos || padding == eos ? 0 : added_id(description, padding);
-  return {std::move(description), pad_id == kNoToken ? 0 : pad_id};
+  return {std::move(description), pad_id == kNoToken ? 0 : pad_id, -1, banned_id};
 }
 
 }  // namespace

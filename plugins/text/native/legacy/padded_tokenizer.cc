@@ -18,21 +18,14 @@ void leave_out_leading_spaces(std::string_view text, int64_t* offsets, size_t co
 
 }  // namespace
 
-std::vector<text::PostProcessorStep> between(uint32_t bos, uint32_t eos) {
-  using Item = text::TemplateItem;
-  text::PostProcessorStep step = {text::PostProcessorStep::kTemplate};
-  if (bos != text::kNoToken) step.single.push_back({Item::kSpecial, 0, {bos}});
-  step.single.push_back({Item::kFirst});
-  if (eos != text::kNoToken) step.single.push_back({Item::kSpecial, 0, {eos}});
-  return {step};
-}
-
 PaddedTokenizer::PaddedTokenizer(Setup setup)
     : encoder_(std::move(setup.description)),
       with_special_tokens_(description().post_processors, false, true),
       plain_({}, false, false),
       pad_id_(setup.pad_id),
-      length_(setup.length) {}
+      length_(setup.length) {
+  if (setup.banned_id != text::kNoToken) with_special_tokens_.leave_out(setup.banned_id);
+}
 
 void PaddedTokenizer::encode(const ortx::Context& context, ortx::Tensor<ortx::String> texts,
                              ortx::Shape rows, bool add_special_tokens,

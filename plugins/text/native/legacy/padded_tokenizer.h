@@ -5,9 +5,6 @@
 
 namespace legacy {
 
-// Post-processors that put these ids, each unless it is kNoToken, around a text.
-std::vector<text::PostProcessorStep> between(uint32_t bos, uint32_t eos);
-
 struct PaddedOutputs {
   ortx::Output<int64_t> ids, attention_mask, offsets;
 };
@@ -17,7 +14,8 @@ class PaddedTokenizer {
   struct Setup {
     text::Description description;
     int64_t pad_id = 0;
-    int64_t length = -1;  // Of every row, if it is positive.
+    int64_t length = -1;                  // Of every row, if it is positive.
+    uint32_t banned_id = text::kNoToken;  // The template does not add it.
   };
 
   explicit PaddedTokenizer(Setup setup);

@@ -5,9 +5,9 @@
 
 #include "byte_vector.h"
 
-namespace text {
+namespace ortx::bytewise {
 
-// Padding must follow the text.
+// 16 readable bytes must follow the text, as they do an input.
 inline bool is_utf8(std::string_view text) {
   uint64_t faults = 0, owed = 0;  // A bit for each continuation byte that is due.
   for (size_t at = 0; at < text.size(); at += 16) {
@@ -28,4 +28,4 @@ inline bool is_utf8(std::string_view text) {
   return (faults | owed) == 0;
 }
 
-}  // namespace text
+}  // namespace ortx::bytewise

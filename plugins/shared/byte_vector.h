@@ -8,7 +8,7 @@
 #include <emmintrin.h>
 #endif
 
-namespace text {
+namespace ortx::bytewise {
 
 using ByteVector = uint8_t __attribute__((vector_size(16)));
 using ByteTruths = decltype(ByteVector{} == 0);
@@ -46,4 +46,4 @@ inline uint32_t bits_of(ByteTruths truths) {
 #endif
 }
 
-}  // namespace text
+}  // namespace ortx::bytewise
