@@ -8,11 +8,11 @@ __path__ = pkgutil.extend_path(__path__, __name__)
 from .annotations import Scalar, Tensor
 from .building import build, get_library_path
 from .errors import DeclarationError, OrtxError, PluginWarning
-from .host import check_output_size, max_output_bytes
 from .keywords import PyCustomOpDef
 from .local_operators import onnx_op
 from .onnx_schemas import register_onnx_schemas
 from .opaque_types import opaque, pack, unpack
+from .output_limit import check_output_size, check_text_size, max_output_bytes, within_output_limit
 from .plugin import Plugin
 from .session_spec import SessionSpec
 from .sessions import session
@@ -32,6 +32,7 @@ __all__ = [
     "broadcast",
     "build",
     "check_output_size",
+    "check_text_size",
     "dims",
     "get_library_path",
     "like",
@@ -42,4 +43,5 @@ __all__ = [
     "register_onnx_schemas",
     "session",
     "unpack",
+    "within_output_limit",
 ]

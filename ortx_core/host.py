@@ -1,10 +1,8 @@
 """The compiled host, reached through the bridge."""
 
 import os
-from collections.abc import Iterable, Sequence
-from typing import Any, SupportsIndex
+from collections.abc import Sequence
 
-from .dtypes import dtype_number
 from .schema import Operator
 from .system import library_file_name
 
@@ -16,7 +14,7 @@ except ModuleNotFoundError as error:
         "compiled copy is installed for this Python. Run `pip install .` in the clone."
     ) from error
 
-__all__ = ["HOST_PATH", "STUB_PATH", "bridge", "check_output_size", "max_output_bytes", "publish"]
+__all__ = ["HOST_PATH", "STUB_PATH", "bridge", "publish"]
 
 HOST_PATH = os.path.join(os.path.dirname(os.path.abspath(bridge.__file__)), bridge.HOST_FILE_NAME)
 STUB_PATH = os.path.join(os.path.dirname(HOST_PATH), library_file_name("ortx"))
@@ -34,14 +32,3 @@ def publish(label: str, operators: Sequence[Operator]) -> str:
     key = f"{label}#{list(sets).index(identity)}"
     bridge.publish_operators(key, operators)
     return key
-
-
-def max_output_bytes() -> int:
-    """The limit on one output, for a fallback whose strings can grow without bound."""
-    return bridge.max_output_bytes()
-
-
-def check_output_size(shape: Iterable[SupportsIndex], dtype: Any) -> None:
-    """Raise ValueError if the host would refuse this output; call it before allocating."""
-    sizes = [min(size.__index__(), 2**63 - 1) for size in shape]
-    bridge.check_output_size(sizes, dtype_number(dtype))

@@ -27,7 +27,6 @@ def test_decoding_no_ids(shape):
     assert texts.tolist() == np.full(shape[:-1], "").tolist()
 
 
-# The fallback is left out: tokenizers has no such limit.
 @pytest.mark.parametrize(
     "components",
     [
@@ -41,7 +40,7 @@ def test_decoding_no_ids(shape):
         {"decoder": chain("decoders", *[{"type": "BPEDecoder", "suffix": ""}] * 60)},
     ],
 )
-def test_a_tokenizer_that_multiplies_its_text_is_refused(components):
+def test_a_tokenizer_that_multiplies_its_text_is_refused(components, backend):
     op, fed = (Detokenizer, [[0] * 2000]) if "decoder" in components else (Tokenizer, ["é" * 2000])
     with pytest.raises(Exception, match="makes a text over 128 times as long"):
-        run(op, [fed], tokenizer(**components), backend="native")
+        run(op, [fed], tokenizer(**components), backend=backend)

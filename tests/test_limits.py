@@ -52,8 +52,34 @@ attempt("long match", "StringECMARegexReplace", {0: ["ab" * 2**16], 1: ["(a|b)*"
 steps = lambda step, count: {"type": "Sequence", "normalizers": [step] * count}
 double = {"type": "Replace", "pattern": {"String": "l"}, "content": "ll"}
 attempt("growth", "Tokenizer", tokenizer=tokenizer(normalizer=steps(double, 60)))
-if BACKEND == "native":
-    attempt("components", "Tokenizer", tokenizer=tokenizer(normalizer=steps({"type": "NFC"}, 257)))
+attempt("some growth", "Tokenizer", {0: ["l" * 40], 1: [""]},
+        tokenizer=tokenizer(normalizer=steps(double, 7)))
+attempt("more growth", "Tokenizer", {0: ["l" * 40], 1: [""]},
+        tokenizer=tokenizer(normalizer=steps(double, 8)))
+rare = {"type": "Replace", "pattern": {"Regex": "q+"}, "content": "--"}
+attempt("no growth", "Tokenizer", tokenizer=tokenizer(normalizer=steps(rare, 60)))
+attempt("growth in one step", "Tokenizer", {0: ["q-" * 2**16], 1: [""]},
+        tokenizer=tokenizer(normalizer=rare | {"content": "x" * 2**20}))
+added = BERT["added_tokens"][0] | {"content": "hello", "normalized": True}
+attempt("added token", "Tokenizer",
+        tokenizer=tokenizer(normalizer=steps(double, 60), added_tokens=[added]))
+spelling = dict(type="ByteLevel", add_prefix_space=False, trim_offsets=False, use_regex=False)
+attempt("pre-tokenizers", "Tokenizer", {0: ["東"], 1: [""]},
+        tokenizer=tokenizer(pre_tokenizer={"type": "Sequence", "pretokenizers": [spelling] * 60}))
+any_double = double | {"pattern": {"Regex": "."}}
+attempt("decoders", "Detokenizer",
+        tokenizer=tokenizer(decoder={"type": "Sequence", "decoders": [any_double] * 60}))
+attempt("pair", "Tokenizer", {0: ["a " * 20_000], 1: ["b " * 20_000]}, max_length=5)
+attempt("older pair", "BertTokenizer", {0: ["a " * 20_000] * 2}, max_length=5)
+long = "a" * 8001
+attempt("added size", "Tokenizer", tokenizer=tokenizer(added_tokens=[added | {"content": long}]))
+attempt("piece size", "Tokenizer",
+        tokenizer=tokenizer(model={"type": "Unigram", "unk_id": 0, "vocab": [[long, 0]]}))
+attempt("word size", "WordpieceTokenizer", vocab=json.dumps({long: 0}))
+attempt("older added size", "GPT2Tokenizer", added_token=f"{long}=9")
+attempt("trie size", "TrieTokenizer", vocab=f"1 '{long}' 8001")
+attempt("components", "Tokenizer", tokenizer=tokenizer(normalizer=steps({"type": "NFC"}, 257)))
+attempt("few enough", "Tokenizer", tokenizer=tokenizer(normalizer=steps({"type": "NFC"}, 256)))
 """
 
 OUTCOMES = {
@@ -71,14 +97,24 @@ OUTCOMES = {
     "long word": "ran$",
     "long match": "ran$",
     "growth": "times as long",
+    "some growth": "ran$",
+    "more growth": "times as long",
+    "no growth": "ran$",
+    "growth in one step": "times as long",
+    "added token": "times as long",
+    "pre-tokenizers": "times as long",
+    "decoders": "times as long",
+    "pair": "ran$",
+    "older pair": "ran$",
+    **{f"{kind} size": "8000" for kind in ("added", "piece", "word", "older added", "trie")},
+    "components": "256",
+    "few enough": "ran$",
 }
-KERNEL_OUTCOMES = {"components": "256"}
 
 
 def test_limits_under_a_cap_on_memory_and_time(backend):
     printed = run_python(f"BACKEND = {backend!r}\n{CASES}").stdout.splitlines()
-    expected = OUTCOMES | (KERNEL_OUTCOMES if backend == "native" else {})
-    for line, (label, pattern) in zip(printed, expected.items(), strict=True):
+    for line, (label, pattern) in zip(printed, OUTCOMES.items(), strict=True):
         assert re.match(f"{label} .*({pattern})", line), line
 
 
@@ -98,4 +134,6 @@ def test_the_output_limit_holds_for_an_operator_that_does_not_check_its_text(bac
     """
     result = run_python(code, check=False, ORTX_MAX_OUTPUT_BYTES=100_000)
     assert result.stdout == "100000\n"
-    assert "TrieDetokenizer: the text of an output is past the limit of 100000" in result.stderr
+    assert re.search(
+        "TrieDetokenizer: .*text of an output is past the limit of 100000", result.stderr
+    )

@@ -96,3 +96,11 @@ def test_random_text(form):
     assert both(string_normalize, text, form=form) == [NORMALIZE(form, item) for item in text]
     both(string_normalize, text, form=form, casefold=True, strip_accents=True)
     assert both(string_lower, text) == [item.lower() for item in text]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_long_runs_of_marks_are_put_in_order(form):
+    mixed = "".join(random_texts(1, 2000))
+    assert both(string_normalize, [mixed], form=form) == [unicodedata.normalize(form, mixed)]
+    above, below = "\u0301" * 100_000, "\u0316" * 100_000
+    assert both(string_normalize, [f"1{above}{below}"], form=form) == [f"1{below}{above}"]

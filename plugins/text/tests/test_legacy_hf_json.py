@@ -2,7 +2,7 @@ import json
 
 import pytest
 from legacy_samples import AWKWARD, real_lines, unpadded
-from tokenizers import Tokenizer, models, processors
+from tokenizers import Tokenizer, models, normalizers, processors
 
 from ortx_core.testing import check, run
 from ortx_plugin_text.legacy import HfJsonTokenizer
@@ -86,3 +86,18 @@ def test_refusals(config, message, backend):
     attributes = {"tokenizer_vocab": BPE, "tokenizer_config": config}
     with pytest.raises(Exception, match=message):
         run(HfJsonTokenizer, [["a"]], attributes, backend=backend)
+
+
+def test_llama_gets_no_end_token_from_any_post_processor():
+    tokenizer = Tokenizer.from_str(LLAMA)
+    tokenizer.post_processor = processors.BertProcessing(("</s>", EOS), ("<s>", BOS))
+    files = {"tokenizer_vocab": tokenizer.to_str(), "tokenizer_config": json.dumps(NAMES)}
+    assert check(HfJsonTokenizer, ["a"], **files).input_ids.tolist() == [[BOS, A]]
+
+
+def test_an_added_token_that_normalises_to_nothing_is_refused(backend):
+    tokenizer = Tokenizer.from_str(BPE)
+    tokenizer.add_tokens(["x"])
+    tokenizer.normalizer = normalizers.Replace("x", "")
+    with pytest.raises(Exception, match="leaves nothing of the added token"):
+        run(HfJsonTokenizer, [["é"]], {"tokenizer_vocab": tokenizer.to_str()}, backend=backend)

@@ -199,3 +199,19 @@ def test_bad_sampling_is_refused(nbest_size, alpha, message, backend):
 def test_bad_ids_are_refused(ids, message, backend):
     with pytest.raises(Exception, match=message):
         testing.run(SentencepieceDecoder, [ids, True], {"model": trained()}, backend=backend)
+
+
+def test_a_character_map_that_multiplies_the_text_is_refused(backend, tmp_path):
+    rules, written = tmp_path / "rules.tsv", io.BytesIO()
+    rules.write_text("71\t" + " ".join(["61"] * 1000) + "\n")
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(["a b"]),
+        model_writer=written,
+        model_type="char",
+        normalization_rule_tsv=str(rules),
+        minloglevel=2,
+    )
+    model = {"model": written.getvalue()}
+    assert len(testing.run(SentencepieceTokenizer, [["q"], *BEST], model, backend=backend)[0]) > 999
+    with pytest.raises(Exception, match="makes a text over 128 times as long"):
+        testing.run(SentencepieceTokenizer, [["q" * 300], *BEST], model, backend=backend)

@@ -110,3 +110,12 @@ def test_wrong_sources_are_explained(tmp_path):
                 make(content)
     with pytest.raises(ValueError, match="padding_side must be"):
         tokenizer_model(small_bert().encode(), padding_side="up")
+
+
+def test_an_added_padding_token_pads_with_the_id_that_it_encodes_to():
+    file = json.loads(small_byte_level())
+    flags = dict.fromkeys(("normalized", "single_word", "lstrip", "rstrip"), False)
+    file["added_tokens"] = [{"id": 10_000, "content": "[PAD]", "special": True, **flags}]
+    expected = tokenizers.Tokenizer.from_str(json.dumps(file)).token_to_id("[PAD]")
+    rows = run(tokenizer_model(json.dumps(file).encode()), text=["[PAD]", ""])["input_ids"]
+    assert rows.tolist() == [[expected], [expected]]

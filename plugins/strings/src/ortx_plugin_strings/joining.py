@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from ortx_core import Scalar, Tensor, like
+from ortx_core import Scalar, Tensor, check_text_size, like
 
 from .declaration import NUL_DIFFERENCE, plugin
-from .string_tensors import check_text_size, string_tensor, to_bytes
+from .string_tensors import string_tensor, to_bytes
 
 
 @plugin.op(native=True, shape=like("left"), differences=[NUL_DIFFERENCE])

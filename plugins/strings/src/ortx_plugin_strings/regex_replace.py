@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import AnyStr
 
-from ortx_core import Scalar, Tensor, like
+from ortx_core import Scalar, Tensor, like, within_output_limit
 
 from .declaration import ECMA_DIFFERENCE, NUL_DIFFERENCE, plugin
 from .re2_pattern import Re2Pattern, Spans
-from .string_tensors import from_bytes, string_tensor, to_bytes, within_size_limit
+from .string_tensors import from_bytes, string_tensor, to_bytes
 from .work_limit import WorkLimit
 
 # A rewrite is a list of literal text and group numbers. Two more numbers stand for the text
@@ -29,7 +29,7 @@ def _replace(text: AnyStr, matches: Iterable[Spans], rewrite: Sequence[AnyStr | 
             done = end
         yield text[done:]
 
-    return text[:0].join(within_size_limit(pieces()))
+    return text[:0].join(within_output_limit(pieces()))
 
 
 def _read_re2_rewrite(rewrite: bytes, groups: int) -> Iterator[bytes | int]:

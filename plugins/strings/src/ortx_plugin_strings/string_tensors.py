@@ -1,11 +1,10 @@
 """How the fallbacks read the bytes of strings and build string tensors."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import AnyStr
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ortx_core import Tensor, check_output_size, max_output_bytes
+from ortx_core import Tensor, check_output_size, within_output_limit
 
 
 def to_bytes(text: str) -> bytes:
@@ -25,28 +24,11 @@ def require_utf8(**texts: str) -> None:
             raise ValueError(f"{name} is not valid UTF-8; convert it first") from None
 
 
-def check_text_size(size: int) -> None:
-    if size > max_output_bytes():
-        raise ValueError(
-            f"the text of an output is past the limit of {max_output_bytes()} bytes; "
-            "check the inputs, or raise ORTX_MAX_OUTPUT_BYTES"
-        )
-
-
-def within_size_limit(items: Iterable[AnyStr]) -> Iterator[AnyStr]:
-    """Pass `items` on, until together they are too large for an output."""
-    size, limit = 0, max_output_bytes()
-    for item in items:
-        if (size := size + len(item)) > limit:
-            check_text_size(size)
-        yield item
-
-
 def string_tensor(items: Iterable[str], shape: Sequence[int] | None = None) -> Tensor[str]:
     """A tensor of `shape`, or a vector."""
     if shape is not None:
         check_output_size(shape, object)
-    vector = np.array(list(within_size_limit(items)), dtype=object)
+    vector = np.array(list(within_output_limit(items)), dtype=object)
     return vector if shape is None else vector.reshape(shape)
 
 

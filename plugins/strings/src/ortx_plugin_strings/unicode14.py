@@ -4,6 +4,7 @@ A model must give the same result wherever it runs, but Python 3.10 has Unicode 
 and 3.12 and 3.13 have 15.
 """
 
+import itertools
 import re
 import sys
 from collections.abc import Callable
@@ -16,6 +17,8 @@ else:
     import unicodedata2 as unicodedata
 
 Form = Literal["NFC", "NFD", "NFKC", "NFKD"]
+
+_SHORT_TEXT = 4096
 
 # The characters of Unicode 15 that are cased, case-ignorable, marks, or decompose.
 _NEWER = re.compile(
@@ -63,8 +66,18 @@ def casefold(text: str) -> str:
     return _around_newer(str.casefold, text).translate(_ADDED_LOWER)
 
 
+def _normalize(form: Form, text: str) -> str:
+    if len(text) > _SHORT_TEXT and not text.isascii():
+        # unicodedata would sort a run of marks in quadratic time.
+        decomposing: Form = "NFKD" if "K" in form else "NFD"
+        parts = "".join(unicodedata.normalize(decomposing, character) for character in text)
+        runs = itertools.groupby(parts, lambda part: unicodedata.combining(part) > 0)
+        text = "".join("".join(sorted(run, key=unicodedata.combining)) for _, run in runs)
+    return unicodedata.normalize(form, text)
+
+
 def normalize(form: Form, text: str) -> str:
-    return _around_newer(lambda piece: unicodedata.normalize(form, piece), text)
+    return _around_newer(lambda piece: _normalize(form, piece), text)
 
 
 def without_nonspacing_marks(text: str) -> str:

@@ -3,3 +3,6 @@
 from ortx_core import Plugin
 
 plugin = Plugin("text", domain="ai.onnx.contrib")
+
+# The other domain that tokenizers are in.
+ALSO_IN = ["com.microsoft.extensions"]

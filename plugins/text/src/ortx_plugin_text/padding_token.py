@@ -5,7 +5,7 @@ from typing import Any
 
 from ortx_core import OrtxError
 
-from .references import open_sentencepiece
+from .references import explained, open_sentencepiece
 from .sources import Source
 
 USUAL_PADDING = ("[PAD]", "<pad>", "<|pad|>", "<|padding|>")
@@ -18,29 +18,32 @@ def padding_id(source: Source) -> int:
         processor = open_sentencepiece(source.content)
         return next(each for each in (processor.pad_id(), processor.eos_id(), 0) if each >= 0)
 
-    tokenizer = _parse(source.content)
-    added = {token["content"]: token["id"] for token in tokenizer.get("added_tokens") or ()}
-    vocabulary = tokenizer.get("model", {}).get("vocab", {})
-    if isinstance(vocabulary, list):
-        vocabulary = {entry[0]: index for index, entry in enumerate(vocabulary)}
-    ids: dict[Any, int] = added | vocabulary
+    tokenizer = _vocabulary_of(source.content)
+    added = [token.content for token in tokenizer.get_added_tokens_decoder().values()]
 
     def configured(name: str) -> int | None:
         token = source.settings.get(name)
-        return ids.get(token.get("content") if isinstance(token, dict) else token and str(token))
+        token = token.get("content") if isinstance(token, dict) else token
+        return tokenizer.token_to_id(str(token)) if token else None
 
     candidates = (
         configured("pad_token"),
-        (tokenizer.get("padding") or {}).get("pad_id"),
-        *(ids[name] for name in USUAL_PADDING if name in ids),
+        (tokenizer.padding or {}).get("pad_id"),
+        *map(tokenizer.token_to_id, USUAL_PADDING),
         configured("eos_token"),
-        *(ids[name] for name in USUAL_ENDINGS if name in added),
+        *(tokenizer.token_to_id(name) for name in USUAL_ENDINGS if name in added),
     )
     return next((each for each in candidates if each is not None), 0)
 
 
-def _parse(content: bytes) -> Any:
+def _vocabulary_of(content: bytes) -> Any:
+    """A tokenizers.Tokenizer, since added tokens don't keep the ids that the file gives them."""
+    import tokenizers
+
     try:
-        return json.loads(content.decode("utf-8-sig"))
+        with explained("The tokenizer.json is damaged"):
+            file = json.loads(content.decode("utf-8-sig"))
+            parts = {key: file[key] for key in ("model", "added_tokens", "padding") if key in file}
+            return tokenizers.Tokenizer.from_str(json.dumps(parts))
     except ValueError as error:
-        raise OrtxError(f"The tokenizer.json is damaged: {error}. Get the file again.") from None
+        raise OrtxError(f"{error}. Get the file again.") from None

@@ -1,10 +1,10 @@
-"""Opening a tokenizer in the library that defines it, for the fallbacks."""
+"""What the fallbacks need to call sentencepiece and tokenizers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
 from typing import Any
 
-_MOST_GROWTH = 2**16
+LONGEST_TOKEN = 8000
 
 
 def open_sentencepiece(model: bytes) -> Any:
@@ -27,54 +27,21 @@ def open_sentencepiece(model: bytes) -> Any:
     return processor
 
 
-def open_tokenizer_json(content: bytes) -> Any:
-    """A tokenizers.Tokenizer without the padding and truncation stored in its file."""
-    import tokenizers
+def encode_pieces(processor: Any, data: bytes, **sampling: Any) -> Any:
+    """The ids and byte offsets of a text, unless the model's character map makes it too long."""
+    from .component_limits import check_growth
 
-    with explained("the tokenizer.json is not valid"):
-        tokenizer = tokenizers.Tokenizer.from_str(content.decode("utf-8-sig"))
-    if getattr(tokenizer.model, "dropout", None):
-        raise ValueError(
-            "BPE dropout is not supported, since it makes ids random; set model.dropout to null"
-        )
-    for stage in (tokenizer.normalizer, tokenizer.pre_tokenizer, tokenizer.decoder):
-        if stage is not None:
-            _check_steps(stage.__getstate__())
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    return tokenizer
+    size = 0
+    for start in range(0, len(data), 256):
+        size += len(processor.normalize(data[start : start + 256]))
+        check_growth(len(data), size)
+    return processor.encode(data, return_type="offset_mapping", **sampling)
 
 
-def _check_steps(stage: bytes) -> None:
-    """Refuse what the kernels refuse, and tokenizers would get wrong or fill the memory with."""
-    import json
-
-    steps: list[dict[str, Any]] = []
-
-    def collect(step: dict[str, Any]) -> dict[str, Any]:
-        steps.append(step)
-        return step
-
-    json.loads(stage, object_hook=collect)
-    growth = 1.0
-    for step in steps:
-        if step.get("type") == "Prepend" and not step["prepend"]:
-            raise ValueError(
-                "a Prepend of the empty string is not supported; remove that normalizer"
-            )
-        if step.get("type") == "Replace":
-            replaced = len(step["pattern"].get("String", "").encode())
-            added = len(step["content"].encode())
-            # A regex may match the empty string before each character.
-            growth *= max(1, added / replaced) if replaced else 1 + added
-        elif step.get("type") == "ByteLevel":
-            growth *= 2
-    # tokenizers can't be watched as it runs, so this is the worst case, and the bound is looser.
-    if growth > _MOST_GROWTH:
-        raise ValueError(
-            f"the tokenizer could make a text over {_MOST_GROWTH} times as long; "
-            "remove the components that repeat or lengthen it"
-        )
+def check_token_sizes(tokens: Iterable[Sized]) -> None:
+    """For the tokens that are looked for at each place in a text."""
+    if max(map(len, tokens), default=0) > LONGEST_TOKEN:
+        raise ValueError(f"a token has over {LONGEST_TOKEN} characters; remove it")
 
 
 @contextmanager

@@ -7,9 +7,9 @@ import numpy as np
 
 from ortx_core import Scalar, Tensor, dims
 
-from .declaration import plugin
+from .declaration import ALSO_IN, plugin
 from .differences import NUL_DIFFERENCE
-from .references import as_bytes, open_sentencepiece
+from .references import as_bytes, encode_pieces, open_sentencepiece
 
 LARGEST_NBEST_SIZE = 512
 
@@ -22,7 +22,7 @@ class Pieces(NamedTuple):
 
 @plugin.op(
     native=True,
-    also_in=["com.microsoft.extensions"],
+    also_in=ALSO_IN,
     shape=(dims(None), dims(None), dims(None)),
     differences=[
         "Ids are those of sentencepiece 0.2.3, which breaks near-ties between Unigram "
@@ -75,9 +75,9 @@ class SentencepieceTokenizer:
         step = -1 if reverse else 1
         ids, starts, splits = [], [], [0]
         for data in as_bytes(text.flat):
-            row = self.processor.encode(
+            row = encode_pieces(
+                self.processor,
                 data,
-                return_type="offset_mapping",
                 enable_sampling=samples,
                 nbest_size=max(nbest_size, -1),
                 alpha=alpha,
@@ -93,7 +93,7 @@ class SentencepieceTokenizer:
         )
 
 
-@plugin.op(native=True, also_in=["com.microsoft.extensions"], shape=dims(1))
+@plugin.op(native=True, also_in=ALSO_IN, shape=dims(1))
 class SentencepieceDecoder:
     """Decode one row of ids, of shape [T] or [1, T], with a SentencePiece model.
 

@@ -2,17 +2,21 @@
 
 import itertools
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ortx_core import Tensor, check_output_size
+from ortx_core import Tensor, check_output_size, within_output_limit
 
-from .declaration import plugin
+from .declaration import ALSO_IN, plugin
+from .json_reference import JsonReference
+from .padding import padded
 from .ragged import require_covering
-from .reference_rows import NO_SUCH_END, JsonRows, SentencePieceRows, Truncation
-from .references import explained, open_sentencepiece, open_tokenizer_json
+from .reference_rows import NO_SUCH_END, JsonRows, SentencePieceRows
+from .references import open_sentencepiece
 from .sentencepiece_operators import decode_pieces
+from .truncation import Truncation
 
 LONGEST_ROW = 2**31 - 1
 LARGEST_ID = 2**32 - 1
@@ -46,7 +50,7 @@ class Encoded(NamedTuple):
     row_splits: Tensor[np.int64] | None
 
 
-@plugin.op(native=True, also_in=["com.microsoft.extensions"])
+@plugin.op(native=True, also_in=ALSO_IN)
 class Tokenizer:
     """Encode texts, or pairs of texts, exactly as Hugging Face's tokenizers or SentencePiece does.
 
@@ -119,28 +123,26 @@ class Tokenizer:
             raise ValueError(f"max_length must be at least {specials}, to hold the special tokens")
         rows = list(map(self.rows.encode, *(column.flat for column in columns)))
 
-        lengths = np.array([len(row.ids) for row in rows], np.int64)
-        ids = np.array([each for row in rows for each in row.ids], np.int64)
-        flat = [
-            ids,
-            np.ones_like(ids),
-            np.array([each for row in rows for each in row.type_ids], np.int64),
-            np.array([each for row in rows for each in row.offsets], np.int64).reshape(-1, 2),
-        ]
-        if not self.ragged:
-            longest = int(lengths.max(initial=self.least_width))
-            width = -(-longest // self.width_multiple) * self.width_multiple
-            check_output_size((text.size, width), np.int64)
-            is_token = np.arange(width * (text.size > 0)) < lengths[:, None]
-            is_token = is_token[:, :: -1 if self.pads_left else 1].reshape(*text.shape, width)
-            for i, values in enumerate(flat):
-                fill = 0 if i else self.pad_id
-                flat[i] = np.full(is_token.shape + values.shape[1:], fill, np.int64)
-                flat[i][is_token] = values
-        return Encoded._make([*flat, np.concatenate([[0], lengths.cumsum()])])
+        lengths = [len(row.ids) for row in rows]
+        width = -(-max([self.least_width, *lengths]) // self.width_multiple) * self.width_multiple
+
+        def output(values: list[list[Any]], fill: int = 0, each: tuple[int, ...] = ()) -> Any:
+            if self.ragged:
+                return np.array([*itertools.chain(*values)], np.int64).reshape(-1, *each)
+            return padded(values, text.shape, width, fill, each=each, on_left=self.pads_left)
+
+        return Encoded._make(
+            [
+                output([row.ids for row in rows], self.pad_id),
+                partial(output, [[1] * length for length in lengths]),
+                partial(output, [row.type_ids for row in rows]),
+                partial(output, [row.offsets for row in rows], each=(2,)),
+                np.cumsum([0, *lengths], dtype=np.int64),
+            ]
+        )
 
 
-@plugin.op(native=True, also_in=["com.microsoft.extensions"])
+@plugin.op(native=True, also_in=ALSO_IN)
 class Detokenizer:
     """Decode rows of ids into texts, exactly as Hugging Face's tokenizers or SentencePiece does.
 
@@ -159,7 +161,7 @@ class Detokenizer:
             processor = open_sentencepiece(tokenizer)
             self.decode = lambda ids: decode_pieces(processor, ids)
             return
-        opened = open_tokenizer_json(tokenizer)
+        reference = JsonReference(tokenizer)
 
         def decode(ids: list[int]) -> str:
             for each in ids:
@@ -168,8 +170,7 @@ class Detokenizer:
                         f"ids must be from 0 to {LARGEST_ID}, but one is {each}; "
                         "replace markers such as -100 with the padding id"
                     )
-            with explained("the ids can't be decoded"):
-                return str(opened.decode(ids, skip_special_tokens))
+            return reference.decode(ids, skip_special_tokens)
 
         self.decode = decode
 
@@ -191,4 +192,4 @@ class Detokenizer:
         check_output_size(shape, object)
         if input_ids.size == 0:
             return np.full(shape, "", object)
-        return np.array([self.decode(row) for row in rows], object).reshape(shape)
+        return np.array([*within_output_limit(map(self.decode, rows))], object).reshape(shape)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-ALSO_IN = ["com.microsoft.extensions"]
 ID_LIMIT = 1 << 24
 
 

@@ -6,10 +6,12 @@ import numpy as np
 
 from ortx_core import Tensor, dims
 
-from ..declaration import plugin
+from ..declaration import ALSO_IN, plugin
 from ..differences import NUL_DIFFERENCE
 from ..ragged import require_covering
-from .attributes import ALSO_IN, bert_tokens, checked, json_vocabulary
+from ..references import check_token_sizes
+from ..truncation import TruncatingEncoder, Truncation
+from .attributes import bert_tokens, checked, json_vocabulary
 from .rows import checked_texts
 
 _UNICODE = (
@@ -67,6 +69,7 @@ def _wordpiece(vocabulary: dict[str, int], unknown: str, prefix: str, longest_wo
     """A tokenizer that splits at U+0020 only."""
     from tokenizers import Tokenizer, models, pre_tokenizers
 
+    check_token_sizes(vocabulary)
     tokenizer = Tokenizer(
         models.WordPiece(
             vocabulary,
@@ -100,7 +103,7 @@ class _Bert:
 
         specials = [unk_token, sep_token, pad_token, cls_token, mask_token]
         ids = {token: number for number, token in enumerate(bert_tokens(vocab_file, specials))}
-        self.tokenizer = _wordpiece(ids, unk_token, suffix_indicator, 100)
+        tokenizer = _wordpiece(ids, unk_token, suffix_indicator, 100)
         if do_basic_tokenize:
             basic = BasicTokenizer(
                 do_lower_case=do_lower_case,
@@ -108,15 +111,16 @@ class _Bert:
                 strip_accents=strip_accents,
                 tokenize_punctuation=True,
             )
-            self.tokenizer.normalizer = basic.normalizer
-            self.tokenizer.pre_tokenizer = basic.splitter
-        self.tokenizer.add_special_tokens(specials)
-        self.tokenizer.post_processor = processors.BertProcessing(
+            tokenizer.normalizer = basic.normalizer
+            tokenizer.pre_tokenizer = basic.splitter
+        tokenizer.add_special_tokens(specials)
+        tokenizer.post_processor = processors.BertProcessing(
             (sep_token, ids[sep_token]), (cls_token, ids[cls_token])
         )
         self.has_room = max_length not in (1, 2)
-        if max_length > 2:
-            self.tokenizer.enable_truncation(max_length)
+        self.encoder = TruncatingEncoder(
+            tokenizer, Truncation(max_length if max_length > 2 else None)
+        )
 
     def encode(self, text: Tensor[str]) -> list[Tensor[np.int64]]:
         """The ids, the type ids, the mask and the offsets."""
@@ -126,7 +130,7 @@ class _Bert:
                 "for a batch, use the Tokenizer operator"
             )
         texts = [each if self.has_room else "" for each in checked_texts(text)]
-        encoding = self.tokenizer.encode(*texts)
+        encoding = self.encoder.encode(*texts)
         fields = encoding.ids, encoding.type_ids, encoding.attention_mask, encoding.offsets
         return [np.array(field, np.int64) for field in fields]
 

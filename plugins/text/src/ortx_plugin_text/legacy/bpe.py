@@ -6,9 +6,10 @@ from typing import Any, ClassVar
 
 from ortx_core import Scalar, Tensor, dims, like
 
-from ..declaration import plugin
+from ..declaration import ALSO_IN, plugin
 from ..differences import NUL_DIFFERENCE, OFFSETS_DIFFERENCE
-from .attributes import ALSO_IN, filled_lines_of, json_vocabulary, lines_of, parse_number
+from ..references import check_token_sizes
+from .attributes import filled_lines_of, json_vocabulary, lines_of, parse_number
 from .rows import Padded, Token, checked_texts, pad, without_leading_spaces
 
 _DIFFERENCES = [
@@ -107,6 +108,7 @@ class _Bpe:
             if token not in ids:
                 ids[token] = added[token] if token in added else next(free_ids)
             added.setdefault(token, ids[token])
+        check_token_sizes(added)
         self.added = added
         longest_first = sorted(filter(None, added), key=len, reverse=True)
         self.added_pattern = re.compile(f"({'|'.join(map(re.escape, longest_first))})")

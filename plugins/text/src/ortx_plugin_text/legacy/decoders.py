@@ -4,12 +4,11 @@ import re
 
 import numpy as np
 
-from ortx_core import Tensor, dims
+from ortx_core import Tensor, dims, within_output_limit
 
-from ..declaration import plugin
+from ..declaration import ALSO_IN, plugin
 from ..differences import NUL_DIFFERENCE
 from .attributes import (
-    ALSO_IN,
     ID_LIMIT,
     bert_tokens,
     checked,
@@ -97,7 +96,8 @@ class BertTokenizerDecoder:
         for begin, end in bounds:
             if not 0 <= begin <= end <= len(row):
                 raise ValueError(f"the span ({begin}, {end}) must lie within the {len(row)} ids")
-        return np.array([self.decode(row[begin:end]) for begin, end in bounds], object)
+        texts = (self.decode(row[begin:end]) for begin, end in bounds)
+        return np.array([*within_output_limit(texts)], object)
 
 
 def _numbered_lines(name: str, lines: list[str], limit: int = ID_LIMIT) -> dict[int, str]:

@@ -4,10 +4,11 @@ from typing import Any
 
 from ortx_core import Tensor
 
-from ..declaration import plugin
+from ..declaration import ALSO_IN, plugin
 from ..differences import NUL_DIFFERENCE, OFFSETS_DIFFERENCE
-from ..references import explained, open_tokenizer_json
-from .attributes import ALSO_IN, json_object
+from ..json_reference import JsonEncoder
+from ..truncation import Truncation
+from .attributes import json_object
 from .rows import Padded, Token, checked_texts, pad, without_leading_spaces
 
 
@@ -52,7 +53,8 @@ class HfJsonTokenizer:
     def __init__(self, *, tokenizer_vocab: bytes, tokenizer_config: bytes = b"{}") -> None:
         from tokenizers import models
 
-        self.tokenizer = open_tokenizer_json(tokenizer_vocab)
+        self.encoder = JsonEncoder(tokenizer_vocab, Truncation())
+        self.tokenizer = self.encoder.tokenizer
         config = json_object("tokenizer_config", tokenizer_config)
         bos, eos, padding = (_token_name(config, f"{key}_token") for key in ("bos", "eos", "pad"))
         added = {t.content: i for i, t in self.tokenizer.get_added_tokens_decoder().items()}
@@ -79,8 +81,7 @@ class HfJsonTokenizer:
         return number, 0, 0
 
     def encode(self, text: str) -> list[Token]:
-        with explained("a text can't be encoded"):
-            encoding = self.tokenizer.encode(text, add_special_tokens=self.uses_template)
+        encoding = self.encoder.encode(text, add_special_tokens=self.uses_template)
         found = zip(encoding.ids, encoding.offsets, encoding.special_tokens_mask, strict=True)
         tokens = [
             without_leading_spaces(text, (number, *offsets))

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ortx_core import Tensor, check_output_size
+from ortx_core import Tensor, check_output_size, within_output_limit
 
+from ..padding import padded
 from ..references import require_utf8
 
 # An id, and where its text begins and ends.
@@ -35,15 +36,15 @@ def pad(
 ) -> Padded:
     if length < 0:
         length = max(map(len, rows), default=0)
-    check_output_size((*shape, length), np.int64)
-    ids = np.full((len(rows), length), pad_id, np.int64)
-    mask, offsets = np.zeros_like(ids), np.zeros((*ids.shape, 2), np.int64)
-    for index, row in enumerate(rows):
-        tokens = np.array(row, np.int64).reshape(-1, 3)
-        ids[index, : len(row)], offsets[index, : len(row)] = tokens[:, 0], tokens[:, 1:]
-        mask[index, : len(row)] = 1
-    shape = (*shape, length)
-    return Padded(ids.reshape(shape), mask.reshape(shape), offsets.reshape(*shape, 2))
+    return Padded._make(
+        [
+            padded([[token[0] for token in row] for row in rows], shape, length, pad_id),
+            lambda: padded([[1] * len(row) for row in rows], shape, length),
+            lambda: padded(
+                [[token[1:] for token in row] for row in rows], shape, length, each=(2,)
+            ),
+        ]
+    )
 
 
 def decode_rows(ids: Tensor[np.int64], decode: Callable[[list[int]], str]) -> Tensor[str]:
@@ -52,5 +53,6 @@ def decode_rows(ids: Tensor[np.int64], decode: Callable[[list[int]], str]) -> Te
     shape = ids.shape[:-1] or (1,)
     check_output_size(shape, object)
     texts = np.empty(shape, object)
-    texts.ravel()[:] = [decode(row) for row in ids.reshape(texts.size, ids.shape[-1]).tolist()]
+    rows = ids.reshape(texts.size, ids.shape[-1]).tolist()
+    texts.ravel()[:] = [*within_output_limit(map(decode, rows))]
     return texts

@@ -7,9 +7,10 @@ import numpy as np
 
 from ortx_core import Tensor, dims, like
 
-from ..declaration import plugin
+from ..declaration import ALSO_IN, plugin
 from ..differences import NUL_DIFFERENCE
-from .attributes import ALSO_IN, filled_lines_of, parse_number
+from ..references import check_token_sizes
+from .attributes import filled_lines_of, parse_number
 from .rows import Token, decode_rows, pad
 
 _ESCAPE = (
@@ -50,6 +51,7 @@ class TrieTokenizer:
 
     def __init__(self, *, vocab: bytes) -> None:
         self.ids = {token: number for number, token in _read_vocabulary(vocab)}
+        check_token_sizes(self.ids)
         self.sizes = sorted({len(token) for token in self.ids}, reverse=True)
 
     def encode(self, text: bytes) -> list[Token]:
