@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import onnx
 import pytest
-from building_blocks import parse
+from building_blocks import ortx, parse
 
 import ortx_core as core
 from ortx_core import Tensor
@@ -107,11 +107,23 @@ def test_awkward_texts_are_one_row_each(run):
 
 
 @pytest.mark.parametrize(
+    "table", ["text\na\n\nb\n", "id,text\n1,a\n,\n3,b\n", "id,text\n1,a\n\n3,b"]
+)
+def test_a_blank_csv_row_is_kept_or_reported(run, tmp_path, table):
+    assert column(run(ECHO, "--keep-blank-lines", csv=table), "out") == ["a", "", "b"]
+    assert (
+        "blank lines, first line 3"
+        in ortx("run", "model.onnx", "-i", "rows.csv", cwd=tmp_path).stderr
+    )
+
+
+@pytest.mark.parametrize(
     ("graph", "file", "message"),
     [
         (ECHO, {"txt": "a\nZürich".encode("cp1252")}, "line 2: this is not utf-8"),
         (ECHO, {"csv": "id,review\n1,a\n"}, "the first line has ['id', 'review']"),
         (ECHO, {"csv": "id,kind\n1,text\n2,image\n"}, "no header has ['text']"),
+        (ECHO, {"csv": "By Ann, 3 May\nid,text\n1,a\n"}, "If that line is a title"),
         (ECHO, {"csv": "id,text\n1,a\n2,b, c\n"}, "line 3: 3 fields"),
         (ECHO, {"csv": 'id,text\n1,"a\n2,b\n'}, "line 2: a quote"),
         (ECHO, {"csv": "text,text\na,b\n"}, "Several columns"),
@@ -196,6 +208,16 @@ def test_a_result_does_not_depend_on_the_batch(run, operator, second, is_batched
     assert column(results, "ids") == expected
     if batch_size > 1:
         assert (batch_sizes.count(batch_size) > 1) == is_batched
+
+
+@pytest.mark.parametrize("texts", [["ab c", "d ef"], ["ab c", "d"], ["ab", "d"]])
+def test_a_value_for_each_row_beside_ragged_ones(run, texts):
+    graph = """g (string[N] text) => (int64[T] ids, int64[M] row_splits, string[N] same) {
+        ids, row_splits = test.run.Ragged(text)
+        same = Identity(text)
+    }"""
+    expected = [{"ids": list(map(len, text.split())), "same": text} for text in texts]
+    assert run(graph, *texts) == expected
 
 
 def test_padding_that_would_leak_into_a_result(run):

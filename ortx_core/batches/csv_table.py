@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..errors import OrtxError
 from .fields import Field, find_column
-from .lines import LineError, Record
+from .lines import LineError, Record, without_blanks
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"  # In a file of one column, commas are text.
@@ -24,13 +24,16 @@ class Layout(NamedTuple):
     places: list[list[int]]  # Each field's columns.
 
 
-def csv_records(lines: Iterator[str], fields: Sequence[Field]) -> Iterator[Record]:
+def csv_records(
+    lines: Iterator[str], fields: Sequence[Field], keep_blank: bool
+) -> Iterator[Record]:
     csv.field_size_limit(_LONGEST_CELL)
     top = list(itertools.islice(lines, _MOST_TITLE_LINES))
     if not any(map(str.strip, top)) and len(top) < _MOST_TITLE_LINES:
         return
     layout = _named_layout(top, fields) or _vector_layout(top, fields)
-    for number, cells in _rows(itertools.chain(top[layout.lines_above :], lines), layout):
+    rows = _rows(itertools.chain(top[layout.lines_above :], lines), layout)
+    for number, cells in without_blanks(rows, keep_blank):
         if len(cells) < layout.width or any(map(str.strip, cells[layout.width :])):
             problem = f"{len(cells)} fields, but the table has {layout.width} columns"
             raise LineError(number, f"{problem}; quote values that contain {layout.separator!r}.")
@@ -38,8 +41,8 @@ def csv_records(lines: Iterator[str], fields: Sequence[Field]) -> Iterator[Recor
         yield number, [value if len(value) > 1 else value[0] for value in values]
 
 
-def _rows(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, list[str]]]:
-    """The rows that are not blank, each with the number of its first line."""
+def _rows(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, list[str], bool]]:
+    """Each row with the number of its first line, and whether it is blank."""
     lines, originals = itertools.tee(lines)
     reader = csv.reader(
         lines, delimiter=layout.separator, skipinitialspace=layout.has_spaces, strict=True
@@ -49,8 +52,9 @@ def _rows(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, list[str]
         for cells in reader:
             original = "".join(itertools.islice(originals, reader.line_num - done))
             # A lone "" is how an empty text is written in a file of one column.
-            if any(map(str.strip, cells)) or (layout.width == 1 and '"' in original):
-                yield layout.lines_above + done + 1, cells
+            is_blank = not (any(map(str.strip, cells)) or (layout.width == 1 and '"' in original))
+            missing = [""] * (layout.width - len(cells)) * is_blank
+            yield layout.lines_above + done + 1, cells + missing, is_blank
             done = reader.line_num
     except csv.Error as error:
         problem = f'a quote is misplaced or not closed ({error}); write "" for one in a value.'
@@ -97,11 +101,14 @@ def _vector_layout(top: Sequence[str], fields: Sequence[Field]) -> Layout:
     is_vector = len(fields) == 1 and not fields[0].chosen and not port.is_text
     fits = (port.size(1) or len(cells)) == len(cells) and (len(port.shape) != 1 or len(cells) == 1)
     seen = f"the first line has {cells[:20]}. Choose with --column"
+    titles = "If that line is a title, delete it."
     if not is_vector:
         wanted = [column for field in fields for column in field.columns]
-        raise OrtxError(f"no header has {wanted}; {seen}, or read whole lines with --format text.")
+        raise OrtxError(
+            f"no header has {wanted}; {seen}, or read whole lines with --format text. {titles}"
+        )
     if not (fits and cells and all(map(str.strip, cells))):
-        raise OrtxError(f"'{port.name}' has the shape {list(port.shape)}, but {seen}.")
+        raise OrtxError(f"'{port.name}' has the shape {list(port.shape)}, but {seen}. {titles}")
     if len(cells) > 1 and cells == [str(number) for number in range(len(cells))]:
         raise LineError(index + 1, "this may be a header or a row; give the columns names.")
     is_header = not any(

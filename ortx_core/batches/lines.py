@@ -3,13 +3,14 @@
 import json
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from ..errors import OrtxError
 from .fields import Field, find_column, only_field
 
 # A line's number, and a value for each field.
 Record = tuple[int, list[Any]]
+T = TypeVar("T")
 
 
 class LineError(OrtxError):
@@ -38,13 +39,11 @@ def plain_value(text: str, field: Field) -> str | list[str]:
     return words if len(words) > 1 else text
 
 
-def text_records(
-    lines: Iterable[str], fields: Sequence[Field], keep_blank: bool
-) -> Iterator[Record]:
-    field = only_field(fields)
+def without_blanks(rows: Iterable[tuple[int, T, bool]], keep: bool) -> Iterator[tuple[int, T]]:
+    """Each of `rows` is a line's number, its content, and whether it is blank."""
     first_blank, has_warned = 0, False
-    for number, line in enumerate(lines, 1):
-        if not keep_blank and not line.strip():
+    for number, content, is_blank in rows:
+        if is_blank and not keep:
             first_blank = first_blank or number
             continue
         if first_blank and not has_warned:
@@ -52,6 +51,15 @@ def text_records(
             remedy = "--keep-blank-lines gives them results too"
             warnings.warn(f"skipping blank lines, first line {first_blank}; {remedy}", stacklevel=1)
             has_warned = True
+        yield number, content
+
+
+def text_records(
+    lines: Iterable[str], fields: Sequence[Field], keep_blank: bool
+) -> Iterator[Record]:
+    field = only_field(fields)
+    rows = ((number, line, not line.strip()) for number, line in enumerate(lines, 1))
+    for number, line in without_blanks(rows, keep_blank):
         yield number, [plain_value(line.removesuffix("\n"), field)]
 
 

@@ -91,7 +91,7 @@ class Source:
             only_field(fields)
             return enumerate(([row] for row in self._array_rows()), 1)
         if self._format == "csv":
-            return csv_records(self._lines(), fields)
+            return csv_records(self._lines(), fields, self._keep_blank_lines)
         if self._format == "jsonl":
             return json_records(self._lines(), fields)
         return text_records(self._lines(), fields, self._keep_blank_lines)

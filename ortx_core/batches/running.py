@@ -50,9 +50,7 @@ class RowRunner:
         # One row's outputs can't show whether an axis of size 1 counts rows or, say, words.
         trial = list(itertools.islice(rows, min(batch_size, _TRIAL_ROWS)))
         runs = [self._run_alone(row) for row in trial]
-        self._stacked = {
-            port.name for port in self.outputs if all(_is_stacked(port, run) for run in runs)
-        }
+        self._stacked = {port.name for port in self.outputs if self._is_stacked(port, runs)}
         yield from map(self._only_result, trial, runs)
         # Texts of like length need less padding, which can halve a transformer's time.
         is_sorted = batch_size > 1 and any(port.is_text for port in self._inputs)
@@ -60,6 +58,18 @@ class RowRunner:
             order = sorted(range(len(window)), key=lambda index: _likeness(window[index]))
             results = self._batched([window[index] for index in order], batch_size)
             yield from (result for _, result in sorted(zip(order, results, strict=True)))
+
+    def _is_stacked(self, port: Port, runs: Sequence[Run]) -> bool:
+        name = port.name
+        if any(run.outputs[name].shape[:1] != (run.size,) for run in runs):
+            return False
+        # Rows of one token each must not lose their brackets; only the declared axis can tell.
+        fits_splits = all(
+            run.outputs[name].ndim == 1 and ragged_rows(name, run.outputs, run.size) is not None
+            for run in runs
+        )
+        row_axes = {each.shape[0] for each in self._inputs if each.shape} - {None}
+        return not fits_splits or not row_axes.isdisjoint(port.shape[:1])
 
     def _batched(self, rows: Sequence[Row], batch_size: int) -> Iterator[Result]:
         for _, alike in itertools.groupby(rows, _shapes):
@@ -143,13 +153,6 @@ def _is_whole(port: Port, value: Array) -> bool:
 def _stack(values: Sequence[Array]) -> Array:
     # Several times faster than np.stack on small rows.
     return np.concatenate([value[None] for value in values])
-
-
-def _is_stacked(port: Port, run: Run) -> bool:
-    values = run.outputs[port.name]
-    # A row of one token must not lose its brackets.
-    is_ragged = values.ndim == 1 and ragged_rows(port.name, run.outputs, run.size) is not None
-    return values.shape[:1] == (run.size,) and not is_ragged
 
 
 def _shapes(row: Row) -> list[tuple[int, ...]]:

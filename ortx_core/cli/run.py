@@ -48,7 +48,7 @@ def add_commands(commands: Commands) -> None:
         metavar="INPUT=VALUE",
         help="give an input the same value in every row",
     )
-    add("--keep-blank-lines", action="store_true", help="read blank lines of text as rows")
+    add("--keep-blank-lines", action="store_true", help="read blank lines as rows")
 
     add = parser.add_argument_group("output").add_argument
     add("-o", "--output", type=Path, metavar="FILE", help=".npy, else JSON Lines (default: print)")
