@@ -10,7 +10,7 @@ from .errors import OrtxError
 from .files import staged
 from .host import HOST_PATH, STUB_PATH, bridge
 from .manifest import manifest_text
-from .resolution import Choice, resolve
+from .resolution import Choice
 from .selection import PluginNames, select
 from .suggestions import explain_missing_operator
 
@@ -34,7 +34,11 @@ def write_bundle(
     elif plugins is None:
         choices = [choice for choice in choices if choice.compiled or choice.offer.problem]
     for choice in choices:
-        resolve([choice.offer], "native")  # Raises if the library is missing or does not load.
+        if choice.offer.problem:
+            raise OrtxError(
+                f"Plugin '{choice.offer.name}' can't run compiled: {choice.offer.problem}. "
+                "To leave it out, name the others with --plugins."
+            )
         if not choice.compiled:
             raise OrtxError(
                 f"Plugin '{choice.offer.name}' has only Python operators, which a bundle can't "

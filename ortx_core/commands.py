@@ -12,7 +12,7 @@ __all__ = ["Commands", "add_command", "plain_message", "staged"]
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
-_REWORDINGS = {
+_REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\[ONNXRuntimeError\] : \d+ : \w+ : ": "",
     r"Load model from .*? failed: ?|Exception during initialization: ": "",
     r"Non-zero status code returned while running (\S+) node.*?Status Message: (\1: )?": r"\1: ",
@@ -20,6 +20,8 @@ _REWORDINGS = {
     r"/\S+\.(cc|h):\d+ (.*?::.*?\)( const)?( \[with .*?\])? )?": "",
     r"(Protobuf parsing failed|No graph was found).*": "it is not an ONNX model, or is cut short.",
     r"\b(plugins|libraries)=\[\.\.\.\]": r"--\1",
+    r"build\(plugins=\[(.*?)\]\)": lambda call: "--plugins " + re.sub("[' ]", "", call[1]),
+    r"(^|(?<= ))ortx: ": "",
 }
 
 

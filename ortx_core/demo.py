@@ -21,7 +21,7 @@ demo (string[N] text) => (string[N] clean, int64[N, ?] ids, float[N] surprise)
 <string spaces = {" +"}, string space = {" "}, int64 zero = {0}, float alpha = {0}, bool no = {0}>
 {
     single_spaced = ai.onnx.contrib.StringRegexReplace(text, spaces, space)
-    clean = ai.onnx.contrib.StringUpper(single_spaced)
+    clean = ai.onnx.contrib.StringUpper<encoding = "utf-8">(single_spaced)
     tokens, splits = ai.onnx.contrib.SentencepieceTokenizer(clean, zero, alpha, no, no, no)
     positions, shape = ai.onnx.contrib.RaggedTensorToSparse(splits)
     rows = Gather<axis = 1>(positions, zero)

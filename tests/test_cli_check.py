@@ -70,6 +70,12 @@ def test_every_missing_operator_gets_a_remedy(check):
     assert "--libraries" in unheard["reason"]
 
 
+def test_a_library_that_does_not_load_leaves_its_operators_unknown(check):
+    result = check(one_node("Theirs", domain="com.acme"), "--libraries", "model.onnx")
+    assert failure(result).count("ortx: ") == 1
+    assert result.stdout.splitlines()[1].split()[:4] == ["Theirs", "com.acme", "-", "unknown"]
+
+
 def test_a_model_with_no_custom_operator(check):
     result = check(one_node("Relu", domain=""))
     assert result.returncode == 0

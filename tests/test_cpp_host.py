@@ -21,7 +21,7 @@ def upper_model(tmp_path):
 
 def run_text(cpp_host, library, model):
     command = [cpp_host / "run_text", library, model]
-    return subprocess.run(command, input="a\nb é\n", capture_output=True, text=True, env={})
+    return subprocess.run(command, input="\ufeffa\r\nb é", capture_output=True, text=True, env={})
 
 
 def test_a_programs_own_operators_beside_a_plugins(cpp_host, tmp_path):

@@ -36,7 +36,7 @@ def test_generate_follows_a_projects_declarations(tmp_path):
     assert "ortx::Tensor<double> x" in (project / "native/operators.h").read_text()
 
 
-@pytest.mark.parametrize("name", ["../up", "two words", 'a"b', "1st", "é", "", "taken"])
+@pytest.mark.parametrize("name", ["../up", "two words", 'a"b', "1st", "é", "", "taken", "Text"])
 def test_new_refuses_a_bad_name_and_writes_nothing(tmp_path, name):
     (tmp_path / "taken").mkdir()
     result = ortx("new", name, cwd=tmp_path, check=False)

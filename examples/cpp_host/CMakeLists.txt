@@ -8,6 +8,8 @@ find_path(ONNXRUNTIME_INCLUDE onnxruntime_cxx_api.h
   PATH_SUFFIXES onnxruntime onnxruntime/core/session REQUIRED)
 find_library(ONNXRUNTIME_LIBRARY onnxruntime REQUIRED)
 
+# conda-forge's library needs a newer libstdc++ than some compilers have, and brings it along.
+add_link_options(LINKER:--allow-shlib-undefined)
 include_directories(SYSTEM "${ONNXRUNTIME_INCLUDE}")
 link_libraries("${ONNXRUNTIME_LIBRARY}")
 

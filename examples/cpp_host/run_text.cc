@@ -21,6 +21,7 @@ int main(int argc, char** argv) try {
     std::vector<std::string> lines;
     for (std::string line; lines.size() < kBatchSize && std::getline(std::cin, line);) {
       if (!line.empty() && line.back() == '\r') line.pop_back();
+      if (line.rfind("\xEF\xBB\xBF", 0) == 0) line.erase(0, 3);  // A byte-order mark.
       lines.push_back(line);
     }
     if (lines.empty()) break;

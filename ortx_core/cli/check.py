@@ -19,7 +19,7 @@ class Finding(NamedTuple):
     name: str
     domain: str
     plugin: str | None
-    status: str  # As in `ortx ops`, or "missing" or "adopted".
+    status: str  # As in `ortx ops`, or "missing", "adopted" or "unknown".
     reason: str = ""
     differences: tuple[str, ...] = ()
 
@@ -49,7 +49,7 @@ def _check(arguments: argparse.Namespace) -> None:
         open_quietly(arguments.model, **keywords)
     except OrtxError as error:
         problem = error
-    findings = _findings(used, keywords["plugins"], bool(arguments.libraries and not problem))
+    findings = _findings(used, keywords["plugins"], bool(arguments.libraries), not problem)
     if arguments.json:
         report: dict[str, Any] = {"can_run": not problem, "problem": problem and str(problem)}
         report["operators"] = [finding._asdict() for finding in findings]
@@ -62,7 +62,7 @@ def _check(arguments: argparse.Namespace) -> None:
 
 
 def _findings(
-    used: list[tuple[str, str]], plugins: list[str] | None, rest_is_adopted: bool
+    used: list[tuple[str, str]], plugins: list[str] | None, has_libraries: bool, loads: bool
 ) -> list[Finding]:
     reports = [r for r in operator_reports() if plugins is None or r.plugin in plugins]
     findings = []
@@ -72,8 +72,11 @@ def _findings(
                 Finding(name, domain, r.plugin, r.status, r.reason, r.operator.differences)
                 for r in providers
             ]
-        elif rest_is_adopted:
+        elif has_libraries and loads:
             findings.append(Finding(name, domain, None, "adopted"))
+        elif has_libraries:
+            reason = "Only a model that loads shows what the libraries have."
+            findings.append(Finding(name, domain, None, "unknown", reason))
         else:
             remedy = plain_message(explain_missing_operator(domain, name))
             findings.append(Finding(name, domain, None, "missing", remedy))

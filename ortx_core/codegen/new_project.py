@@ -7,6 +7,7 @@ import re
 import runpy
 from pathlib import Path
 
+from ..catalogue import FIRST_PARTY
 from ..errors import OrtxError
 from ..files import staged
 from .project import SDK_COPY, generated_files, write_files
@@ -22,6 +23,8 @@ def write_project(name: str, folder: Path, *, python_only: bool) -> None:
     if folder.exists():
         raise OrtxError(f"{folder} exists already; remove it, or choose another name.")
     distribution = f"ortx-plugin-{name.lower().replace('_', '-')}"
+    if distribution.removeprefix("ortx-plugin-") in FIRST_PARTY:
+        raise OrtxError(f"Installing that would replace {distribution}; choose another name.")
     package = distribution.replace("-", "_")
     values = {"NAME": name, "DISTRIBUTION": distribution, "PACKAGE": package}
 

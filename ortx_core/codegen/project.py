@@ -31,7 +31,10 @@ def read_plugin(project: Path) -> Plugin:
         raise OrtxError(f"{settings}: {error}.") from None
     entries = table.get("project", {}).get("entry-points", {}).get(GROUP, {})
     if len(entries) != 1:
-        raise OrtxError(f"{settings} must have one entry in [project.entry-points.{GROUP}].")
+        raise OrtxError(
+            f"{settings} must have one entry in [project.entry-points.{GROUP}]. "
+            "If it is not the plugin's, name that folder: ortx generate FOLDER."
+        )
     ((name, value),) = entries.items()
     sys.path[:0] = [str((project / "src").resolve()), str(project.resolve())]
     plugin = EntryPoint(name, value, GROUP).load()

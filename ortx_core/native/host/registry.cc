@@ -45,9 +45,9 @@ std::string read_manifest(const std::filesystem::path& path) {
 const Operators& published(const std::string& key) {
   const auto found = registry().published.find(key);
   if (found == registry().published.end()) {
-    fail("this library needs the Python operators '", key,
+    fail("this library needs the Python operators '", key.substr(0, key.find_first_of("+#")),
          "', which exist only in the process that built it; call ortx_core.build() in this one, "
-         "or use ortx_core.SessionSpec");
+         "use ortx_core.SessionSpec, or leave them out of build()");
   }
   return found->second;
 }
