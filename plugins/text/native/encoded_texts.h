@@ -31,7 +31,7 @@ class EncodedTexts {
   const TokenSpan& operator[](size_t row) const { return spans_[row]; }
 
  private:
-  std::vector<Tokens> pieces_;
+  std::vector<Tokens> by_task_;
   Buffer<TokenSpan> spans_;
 };
 

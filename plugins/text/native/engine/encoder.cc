@@ -41,7 +41,8 @@ Encoder::~Encoder() = default;
 const Description& Encoder::description() const { return parts_->description; }
 
 struct Encoder::Session::State {
-  explicit State(Parts& parts) : parts(parts), cache(parts.cache) {}
+  explicit State(Parts& parts)
+      : parts(parts), cache(parts.cache), chunker(parts.pipeline.cuts(), cache) {}
   ~State() {
     workspace.matchers.clear();
     if (longest_text > kLongestTextKept) workspace = Workspace();
@@ -64,7 +65,7 @@ struct Encoder::Session::State {
     if (level == levels.size()) {
       const size_t first = out.places.size();
       const Start start = part.begin == 0 ? Start::kText : Start::kSegment;
-      SegmentEncoder(parts.pipeline, workspace, cache, text, start, out).run(enough);
+      SegmentEncoder(parts.pipeline, workspace, cache, text, start, out).run(chunker, enough);
       for (size_t i = first; part.begin > 0 && i < out.places.size(); ++i) {
         out.places[i].range.begin += counter.at(part.begin);
         out.places[i].range.end += counter.at(part.begin);
@@ -87,6 +88,7 @@ struct Encoder::Session::State {
 
   Parts& parts;
   WordCache::Access cache;
+  Chunker chunker;
   Workspace& workspace = thread_workspace();
   size_t longest_text = 0;
 };
@@ -102,6 +104,8 @@ void Encoder::Session::encode(std::string_view text, Tokens& out, size_t enough)
   state_->encode(text, range(0, text.size()), 0, counter, out,
                  out.size() + std::min(enough, SIZE_MAX / 2));
 }
+
+void Encoder::Session::expect(std::string_view text) { state_->chunker.expect(text); }
 
 void Encoder::Session::sample(std::string_view text, const Sampling& sampling, Tokens& out) {
   state_->note(text);

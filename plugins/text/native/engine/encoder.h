@@ -30,6 +30,9 @@ class Encoder {
     // SentencePiece model, which alone accepts text that is not UTF-8.
     void encode(std::string_view text, Tokens& out, size_t enough = SIZE_MAX);
 
+    // Names the text that will follow the next one, which is then encoded sooner.
+    void expect(std::string_view text);
+
     // For a SentencePiece model.
     void sample(std::string_view text, const Sampling& sampling, Tokens& out);
 

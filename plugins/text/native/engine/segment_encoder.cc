@@ -1,14 +1,10 @@
 #include "segment_encoder.h"
 
-#include "chunking.h"
 #include "unicode/utf8_check.h"
 
 namespace text {
 namespace {
 
-// Enough for the cache's lines to arrive together, and few enough to stay in the nearest cache.
-constexpr size_t kChunksAtOnce = 64;
-constexpr size_t kMostChunks = kChunksAtOnce + 64 + 1;
 constexpr uint8_t kPlacesTag = 4;
 
 }  // namespace
@@ -19,19 +15,18 @@ void check_utf8(std::string_view text) {
   }
 }
 
-void SegmentEncoder::run(size_t enough) {
+void SegmentEncoder::run(Chunker& chunker, size_t enough) {
   if (!pipeline_.cuts().at_spaces) {
     encode_alone(range(0, text_.size()), 0, true);
     return;
   }
-  Chunk chunks[kMostChunks];
-  for (size_t scanned = 1; position_ < text_.size();) {
+  while (position_ < text_.size()) {
     if (out_.size() >= enough) {
       if (!pipeline_.takes_any_bytes()) check_utf8(text_.substr(position_));
       return;
     }
-    const Chunk* const end = gather(scanned, chunks);
-    for (const Chunk* chunk = chunks; chunk < end; ++chunk) {
+    const auto [begin, end] = chunker.next({text_.data() + position_, text_.size() - position_});
+    for (const Chunk* chunk = begin; chunk < end; ++chunk) {
       if (!out_.with_places) {
         chunk = pipeline_.is_ordered() ? copy_hits<true>(chunk, end) : copy_hits<false>(chunk, end);
         if (chunk == end) break;
@@ -46,36 +41,10 @@ uint8_t SegmentEncoder::tag_at(size_t position) const {
   return static_cast<uint8_t>(static_cast<uint8_t>(start) | (out_.with_places ? kPlacesTag : 0));
 }
 
-// Makes the next chunks, and starts fetching their slots and entries. Returns their end.
-SegmentEncoder::Chunk* SegmentEncoder::gather(size_t& scanned, Chunk* const chunks) const {
-  const WordCache::Reader cache = cache_;
-  const char* const end = text_.data() + text_.size();
-  const char *begin = text_.data() + position_, *block = text_.data() + scanned;
-  Chunk* chunk = chunks;
-  for (; block <= end && chunk < chunks + kChunksAtOnce; block += 64) {
-    uint64_t cuts = find_cuts(block, pipeline_.cuts().at_punctuation);
-    if (end - block < 64) {
-      const uint64_t last = uint64_t{1} << (end - block);
-      cuts = (cuts & (last - 1)) | last;
-    }
-    for (; cuts; cuts &= cuts - 1) {
-      const char* const cut = block + static_cast<uint32_t>(__builtin_ctzll(cuts));
-      const uint32_t hash = WordCache::hash_of(begin, cut - begin);
-      cache.prefetch_slot(hash);
-      *chunk++ = {static_cast<uint32_t>(cut - begin), hash};
-      begin = cut;
-    }
-  }
-  scanned = block - text_.data();
-  for (const Chunk* each = chunks; each < chunk; ++each)
-    __builtin_prefetch(cache.guess(each->hash));
-  return chunk;
-}
-
 // Returns the first chunk that needs more than a copy from its likeliest entry.
 template <bool kIsOrdered>
-[[gnu::noinline]] const SegmentEncoder::Chunk* SegmentEncoder::copy_hits(const Chunk* chunk,
-                                                                         const Chunk* const end) {
+[[gnu::noinline]] const Chunk* SegmentEncoder::copy_hits(const Chunk* chunk,
+                                                         const Chunk* const end) {
   const WordCache::Reader cache = cache_;
   uint32_t* ids = out_.ids.room((end - chunk) * WordCache::kMostValues);
   const char* text = text_.data() + position_;

@@ -1,6 +1,7 @@
 // Encoding a stretch of text between added tokens, chunk by chunk through the cache.
 #pragma once
 
+#include "chunker.h"
 #include "pipeline.h"
 
 namespace text {
@@ -18,12 +19,9 @@ class SegmentEncoder {
         settled_{0, out.size(), 0} {}
 
   // May stop early once `out` holds `enough` tokens. Places count from the segment's start.
-  void run(size_t enough);
+  void run(Chunker& chunker, size_t enough);
 
  private:
-  struct Chunk {
-    uint32_t size, hash;
-  };
   // A point up to which SentencePiece's running score is known exactly.
   struct Settled {
     size_t position, token_count;
@@ -32,7 +30,6 @@ class SegmentEncoder {
 
   Start start_at(size_t position) const { return position == 0 ? start_ : Start::kChunk; }
   uint8_t tag_at(size_t position) const;
-  Chunk* gather(size_t& scanned, Chunk* chunks) const;
   template <bool kIsOrdered>
   const Chunk* copy_hits(const Chunk* chunk, const Chunk* end);
   bool resolve(const Chunk& chunk);
