@@ -217,10 +217,11 @@ class WithEigen final : public Factorizations {
     if (!is_finite(matrix)) return store_nan({x});
     const Lu lu(matrix);
     // The full test is worth its cost only if solving magnifies a vector with no pattern in it.
-    Matrix probe = Matrix::NullaryExpr(a.rows, 1, [](Index i) { return std::sqrt(i + 0.3); });
-    probe = probe.array() - probe.array().floor();
-    substitute(lu, probe, 0);
-    const bool is_tame = ((probe * matrix.cwiseAbs().maxCoeff()).array().abs() < 1e6).all();
+    const auto irregular = [](Index i) {
+      return std::sqrt(i + 0.3) - std::floor(std::sqrt(i + 0.3));
+    };
+    const Vector probe = lu.solve(Vector::NullaryExpr(a.rows, irregular));
+    const bool is_tame = (probe.array().abs() * matrix.cwiseAbs().maxCoeff() < 1e6).all();
     if (!is_tame && !is_regular(matrix, invert(split, lu))) return false;
     Matrix solution = lu.permutationP() * load(b);
     for (auto column : solution.colwise()) {
