@@ -23,8 +23,8 @@ class Vocabulary {
   // `token` must be UTF-8. If it is there already it takes the new id, and the old is returned.
   uint32_t add(std::string_view token, uint64_t id);
 
-  // Speeds up an add() that follows a few others later.
-  void prefetch(std::string_view token) const {
+  // Speeds up an add() that follows a few others later. Left to itself, GCC drops the call.
+  [[gnu::always_inline]] void prefetch(std::string_view token) const {
     __builtin_prefetch(&slots_[home_of(head_of(token))]);
   }
 
