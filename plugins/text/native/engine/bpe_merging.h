@@ -46,27 +46,29 @@ size_t merge_short(Symbol* symbols, size_t count, const Find& find, const FindFi
   const auto least = [](Keys a, Keys b) { return a < b ? a : b; };
   alignas(Keys) int32_t keys[kShortWord + 8];
   uint32_t merged_ids[kShortWord];
-  uint8_t next[kShortWord], previous[kShortWord + 1];
   const auto offer = [&](size_t i, Merged merged) {
     merged_ids[i] = merged.id;
     return static_cast<int32_t>(merged.rank * kShortWord + i);
   };
 
   int32_t best = kNever;
-  previous[0] = 0;
   for (size_t i = 0; i + 1 < count; ++i) {
-    next[i] = static_cast<uint8_t>(i + 1);
-    previous[i + 1] = static_cast<uint8_t>(i);
     best = std::min(best, keys[i] = offer(i, find_first(i)));
   }
   if (best >= kNever) return count;
-  next[count - 1] = static_cast<uint8_t>(count);
   std::fill_n(keys + count - 1, 8, kNever);
 
-  size_t left_over = count;
+  // A bit for each symbol that is left. At an end of the word, any symbol does for a neighbour.
+  uint64_t alive = ~uint64_t{0} >> (kShortWord - count);
+  const uint64_t last = uint64_t{1} << (count - 1);
   do {
-    const size_t left = best % kShortWord, right = next[left];
-    const size_t before = previous[left], after = next[right];
+    const size_t left = static_cast<uint32_t>(best) % kShortWord;
+    const uint64_t below = alive & ((uint64_t{1} << left) - 1),
+                   above = alive & ~uint64_t{1} << left;
+    const uint64_t beyond = above & (above - 1);
+    const size_t right = __builtin_ctzll(above), after = __builtin_ctzll(beyond | last);
+    const size_t before = 63 ^ __builtin_clzll(below | 1);
+    alive ^= above ^ beyond;
     keys[before] = keys[left] = keys[right] = kNever;
     const Keys* group = reinterpret_cast<const Keys*>(keys);
     Keys rest = least(group[0], group[1]);
@@ -77,19 +79,16 @@ size_t merge_short(Symbol* symbols, size_t count, const Find& find, const FindFi
 
     const Symbol merged = {merged_ids[left], {symbols[left].range.begin, symbols[right].range.end}};
     const int32_t key_before = offer(before, find(symbols[before], merged, left > 0));
-    const int32_t key_after =
-        offer(left, find(merged, symbols[std::min(after, count - 1)], after < count));
+    const int32_t key_after = offer(left, find(merged, symbols[after], beyond != 0));
     symbols[left] = merged;
-    next[left] = static_cast<uint8_t>(after);
-    previous[after] = static_cast<uint8_t>(left);
     keys[before] = key_before;
     keys[left] = key_after;
     best = std::min(std::min(key_before, key_after), int32_t{rest[0]});
-    --left_over;
   } while (best < kNever);
 
-  for (size_t kept = 1, i = next[0]; kept < left_over; i = next[i]) symbols[kept++] = symbols[i];
-  return left_over;
+  size_t kept = 1;
+  while (alive &= alive - 1) symbols[kept++] = symbols[__builtin_ctzll(alive)];
+  return kept;
 }
 
 // Each merge is passed over if skip() says so.
