@@ -13,6 +13,8 @@ _HOST = ["tests/test_sdk.py", "tests/test_opaque_types.py", "tests/test_python_o
 _THREADS = (
     "tests/test_under_load.py::test_eight_threads_while_sessions_are_made_and_operators_redefined"
 )
+# Its program is not instrumented, and so can't load the libraries.
+_CPP_HOST = "plugins/text/tests/test_attach_examples.py::test_embeddings_without_python"
 QUICK_TESTS = {
     "address": [*_EVERY_KERNEL, *_HOST, "tests/test_every_operator.py"],
     "thread": [*_EVERY_KERNEL, _THREADS],
@@ -39,7 +41,7 @@ def run_tests(build: Build, tests: list[str], pytest_arguments: list[str]) -> bo
         "TOKENIZERS_PARALLELISM": "false",
     }
     # A sanitizer's report must not be captured by a process that is about to end.
-    command = [str(build.python), "-m", "pytest", "-q", "--capture=sys"]
+    command = [str(build.python), "-m", "pytest", "-q", "--capture=sys", f"--deselect={_CPP_HOST}"]
     result = subprocess.run(
         [*command, *(f"{ROOT}/{test}" for test in tests), *pytest_arguments],
         cwd=build.folder,

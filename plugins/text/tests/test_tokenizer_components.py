@@ -30,6 +30,11 @@ def test_generated_tokenizer(seed):
     rows += [seeded.choices(range(size + 2), k=seeded.randrange(6)) for _ in range(100)]
     assert_decodes_like(reference, content, rows)
 
+    # The fallback truncates by itself, and tries steps apart to watch the text grow.
+    few = slice(None, None, 10)
+    assert_encodes_like(reference, content, texts[few], pairs and pairs[few], "python", **options)
+    assert_decodes_like(reference, content, rows[few], "python")
+
 
 @pytest.mark.parametrize("name", KNOWN_PATTERNS)
 def test_known_pattern_splits_like_the_regex(name):

@@ -60,7 +60,7 @@ def test_padding(side, options, padding):
 
 @pytest.mark.parametrize("strategy", ["longest_first", "only_first", "only_second"])
 @pytest.mark.parametrize("side", ["left", "right"])
-def test_truncation_of_pairs_of_every_length(strategy, side):
+def test_truncation_of_pairs_of_every_length(strategy, side, backend):
     reference = tokenizers.Tokenizer.from_str(small_bert())
     for max_length in (8, 9):
         reference.enable_truncation(max_length, strategy=strategy, direction=side)
@@ -70,7 +70,7 @@ def test_truncation_of_pairs_of_every_length(strategy, side):
         texts = [" ".join(words[:n]) for n in first for _ in second]
         pairs = [" ".join(words[:n]) for _ in first for n in second]
         options = {"max_length": max_length, "truncation": strategy, "truncation_side": side}
-        assert_encodes_like(reference, small_bert(), texts, pairs, **options)
+        assert_encodes_like(reference, small_bert(), texts, pairs, backend, **options)
 
 
 def test_long_text_is_cut_like_a_short_one():

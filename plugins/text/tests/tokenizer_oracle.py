@@ -1,4 +1,4 @@
-"""Comparing the kernels with tokenizers, row by row."""
+"""Comparing the operators with tokenizers, row by row."""
 
 import itertools
 
@@ -18,7 +18,7 @@ def assert_rows_equal(actual, expected, inputs, what):
         assert one == other, f"{what} of {given!r}"
 
 
-def assert_encodes_like(reference, content, texts, pairs=None, **attributes):
+def assert_encodes_like(reference, content, texts, pairs=None, backend="native", **attributes):
     """Returns the ids. Each path runs twice, so that it answers from its cache too."""
     inputs = [texts] if pairs is None else [texts, pairs]
     given = texts if pairs is None else list(zip(texts, pairs, strict=True))
@@ -35,7 +35,7 @@ def assert_encodes_like(reference, content, texts, pairs=None, **attributes):
     attributes = {"tokenizer": content, "ragged": True, **attributes}
     for with_offsets in (False, True):
         outputs = [True, False, True, with_offsets, True]
-        session = testing.session(Tokenizer, inputs, attributes, backend="native", outputs=outputs)
+        session = testing.session(Tokenizer, inputs, attributes, backend=backend, outputs=outputs)
         for _ in range(2):
             *results, splits = session.run(None, testing.feeds(Tokenizer, inputs))
             for values, (what, rows) in zip(results, expected.items(), strict=False):
@@ -46,10 +46,10 @@ def assert_encodes_like(reference, content, texts, pairs=None, **attributes):
     return ids
 
 
-def assert_decodes_like(reference, content, rows):
+def assert_decodes_like(reference, content, rows, backend="native"):
     ids = np.array([each for row in rows for each in row], np.int64)
     splits = np.cumsum([0, *map(len, rows)])
     for skip in (True, False):
         attributes = {"tokenizer": content, "skip_special_tokens": skip}
-        texts = testing.run(Detokenizer, [ids, splits], attributes, backend="native")
+        texts = testing.run(Detokenizer, [ids, splits], attributes, backend=backend)
         assert_rows_equal(texts, reference.decode_batch(rows, skip), rows, "the text")
