@@ -78,6 +78,9 @@ attempt("piece size", "Tokenizer",
 attempt("word size", "WordpieceTokenizer", vocab=json.dumps({long: 0}))
 attempt("older added size", "GPT2Tokenizer", added_token=f"{long}=9")
 attempt("trie size", "TrieTokenizer", vocab=f"1 '{long}' 8001")
+template = dict(type="TemplateProcessing", single=[], special_tokens={},
+                pair=[{"Sequence": {"id": "A", "type_id": 0}}] * 257)
+attempt("template", "Tokenizer", tokenizer=tokenizer(post_processor=template))
 attempt("components", "Tokenizer", tokenizer=tokenizer(normalizer=steps({"type": "NFC"}, 257)))
 attempt("few enough", "Tokenizer", tokenizer=tokenizer(normalizer=steps({"type": "NFC"}, 256)))
 """
@@ -107,6 +110,7 @@ OUTCOMES = {
     "pair": "ran$",
     "older pair": "ran$",
     **{f"{kind} size": "8000" for kind in ("added", "piece", "word", "older added", "trie")},
+    "template": "at most 256",
     "components": "256",
     "few enough": "ran$",
 }

@@ -102,7 +102,7 @@ class Bpe final : public Model {
       final_byte_ids_[byte] = vocabulary.find(spelling + description_.word_suffix);
     }
     // Where two tokens share an id, the id no longer tells which bytes meet.
-    if (vocabulary.id_end() < vocabulary.size()) return;
+    if (vocabulary.shares_ids()) return;
     byte_pairs_.resize(joined_bytes_.size());
     for (const ModelDescription::Merge& merge : description_.merges) {
       const std::string_view left = *vocabulary.token(merge.left);

@@ -32,6 +32,10 @@ std::string character(Json json) {
   return json.string();
 }
 
+void require_short(Json list) {
+  if (list.size() > kMaxComponents) list.refuse(ortx::concat("at most ", kMaxComponents, " long"));
+}
+
 uint32_t id(Json json) {
   if (json.natural() > UINT32_MAX) json.refuse("below 2^32");
   return static_cast<uint32_t>(json.natural());
@@ -71,6 +75,7 @@ PrependScheme prepend_scheme(Json metaspace) {
 
 std::vector<TemplateItem> template_items(Json pieces, Json special_tokens) {
   std::vector<TemplateItem> items;
+  require_short(pieces);
   pieces.for_each_item([&](Json piece) {
     const bool is_special = piece.has("SpecialToken");
     const Json fields = piece[is_special ? "SpecialToken" : "Sequence"];
@@ -83,7 +88,7 @@ std::vector<TemplateItem> template_items(Json pieces, Json special_tokens) {
     item.type_id = id(fields["type_id"]);
     if (!is_special) return;
     const Json ids = special_tokens[name.c_str()]["ids"];
-    if (ids.size() > kMaxComponents) ids.refuse(ortx::concat("at most ", kMaxComponents, " long"));
+    require_short(ids);
     ids.for_each_item([&](Json each) { item.ids.push_back(id(each)); });
   });
   return items;

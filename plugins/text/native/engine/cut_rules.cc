@@ -158,7 +158,7 @@ class CutAnalysis {
     const ModelDescription& model = description_.model;
     const uint32_t mark_id = model.vocabulary.find(mark_);
     if (mark_id == kNoToken || model.ignore_merges || !model.continuing_prefix.empty() ||
-        !model.word_suffix.empty() || model.vocabulary.id_end() < model.vocabulary.size()) {
+        !model.word_suffix.empty() || model.vocabulary.shares_ids()) {
       return false;
     }
     if (model.kind == ModelDescription::kBpe) {

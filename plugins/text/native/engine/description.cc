@@ -80,7 +80,8 @@ void Description::set_ends(uint32_t bos, uint32_t eos) {
 
 void Description::add_tokens(const std::vector<AddedToken>& tokens) {
   Vocabulary places;
-  auto next_id = static_cast<uint32_t>(model.vocabulary.size());
+  // Unigram's list of pieces counts in full, even if it repeats one.
+  auto next_id = static_cast<uint32_t>(std::max(model.vocabulary.size(), model.scores.size()));
   for (size_t i = 0; i < added_tokens.size(); ++i) {
     places.add(added_tokens[i].content, i);
     next_id = std::max(next_id, added_tokens[i].id + 1);

@@ -53,7 +53,12 @@ bool Json::is_object() const { return yyjson_is_obj(value_); }
 
 Json Json::operator[](const char* key) const {
   if (!is_object()) refuse("an object");
-  return {yyjson_obj_get(value_, key), key, document_};
+  yyjson_val* last = nullptr;
+  yyjson_obj_iter keys = yyjson_obj_iter_with(value_);
+  while (yyjson_val* each = yyjson_obj_iter_next(&keys)) {
+    if (yyjson_equals_str(each, key)) last = yyjson_obj_iter_get_val(each);
+  }
+  return {last, key, document_};
 }
 
 Json Json::operator[](size_t index) const {

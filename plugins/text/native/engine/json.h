@@ -21,7 +21,7 @@ class Json {
   bool is_array() const;
   bool is_object() const;
 
-  Json operator[](const char* key) const;
+  Json operator[](const char* key) const;  // Of a key that is repeated, the last counts.
   Json operator[](size_t index) const;
   Json operator[](int index) const { return (*this)[static_cast<size_t>(index)]; }
   bool has(const char* key) const { return !(*this)[key].is_null(); }

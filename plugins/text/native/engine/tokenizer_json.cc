@@ -88,6 +88,13 @@ void read_vocabulary(Json tokens, Vocabulary& vocabulary) {
   vocabulary.reserve(tokens.size());
   tokens.for_each_field(
       [&](std::string_view token, Json id) { vocabulary.add(token, id.natural()); });
+  if (vocabulary.size() == tokens.size()) return;
+  // A token that is listed again gives up its earlier id.
+  Vocabulary distinct;
+  vocabulary.for_each([&](std::string_view token, uint32_t id) {
+    if (vocabulary.find(token) == id) distinct.add(token, id);
+  });
+  vocabulary = std::move(distinct);
 }
 
 Description read_tokenizer_json(std::string_view text) {

@@ -38,6 +38,7 @@ uint32_t Vocabulary::add(std::string_view token, uint64_t id) {
   pool_.append(reinterpret_cast<const char*>(&size), sizeof size).append(token);
   entries_.emplace_back(place, static_cast<uint32_t>(id));
   while (id >= by_id_.size()) by_id_.push_back(kNoToken);
+  shares_ids_ |= by_id_[id] != kNoToken && stored(by_id_[id]) != token;
   by_id_[id] = place;
 
   const uint64_t head = head_of(token);

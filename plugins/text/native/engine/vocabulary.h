@@ -36,7 +36,8 @@ class Vocabulary {
     return stored(by_id_[id]);
   }
 
-  size_t size() const { return size_; }  // Of different tokens.
+  size_t size() const { return size_; }            // Of different tokens.
+  bool shares_ids() const { return shares_ids_; }  // Whether two tokens were given one id.
   uint32_t id_end() const { return static_cast<uint32_t>(by_id_.size()); }
 
   // Calls visit(token, id) for each add(), in order.
@@ -95,6 +96,7 @@ class Vocabulary {
 
   uint64_t seed_ = hash_seed();
   size_t size_ = 0;
+  bool shares_ids_ = false;
   size_t mask_ = 0;
   std::vector<Slot> slots_;
   std::string pool_;  // Each token after its 32-bit size; a "place" is an offset in here.

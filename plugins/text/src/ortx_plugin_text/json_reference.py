@@ -45,6 +45,13 @@ class JsonReference:
             raise ValueError(
                 f"the tokenizer.json has over {MOST_COMPONENTS} components in Sequences"
             )
+        for step in steps[2]:
+            ids = [token["ids"] for token in step.get("special_tokens", {}).values()]
+            if (
+                max(map(len, [step.get("single", ()), step.get("pair", ()), *ids]))
+                > MOST_COMPONENTS
+            ):
+                raise ValueError(f"a template's lists must be at most {MOST_COMPONENTS} long")
         if any(step.get("prepend") == "" for step in steps[0]):
             raise ValueError(
                 "a Prepend of the empty string is not supported; remove that normalizer"
