@@ -1,6 +1,7 @@
 """The kernels' limits on a tokenizer's components, for the fallbacks."""
 
 import base64
+import functools
 import json
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -14,6 +15,7 @@ _ALWAYS_ALLOWED_BYTES = 4096
 _SPARE_BYTES = 2**28
 # NFKC makes U+FDFA eleven times as long, which is the most of any step that inserts no text.
 _PLAIN_GROWTH = 11
+_KEPT_STAGES = 8
 _MEMBERS = ("normalizers", "pretokenizers", "processors", "decoders")
 
 
@@ -54,8 +56,10 @@ class GrowthWatch:
         self._steps = [step for step in components(stage) if step["type"] != "Sequence"]
         self._growths = [*map(_most_growth, self._steps), 1]
         self._sequence, self._members = sequence, members
+        # Reading a character map takes far longer than running it on a text.
+        self._first_steps = functools.lru_cache(_KEPT_STAGES)(self._make_first_steps)
 
-    def _first_steps(self, count: int) -> Any:
+    def _make_first_steps(self, count: int) -> Any:
         stage = self._sequence([])
         state = {"type": "Sequence", self._members: self._steps[:count]}
         stage.__setstate__(json.dumps(state).encode())
